@@ -60,6 +60,9 @@ class Model(NamedTuple):
 class Dibs(CompiledLearner):
     """Cut pairs of units that probably span a boundary: DiBS of Daland & Pierrehumbert (2011).
 
+    It keeps statistics of pairs, and by default no words. The original counts the whole corpus
+    first and is told the true prior; counting as it listens and estimating the prior are ours.
+
     model: where that probability comes from. phrasal takes the edges of utterances for those of
         words, lexical uses the edges of the word types it has found, and gold counts the true
         boundaries, which makes it an oracle learner.
@@ -71,6 +74,17 @@ class Dibs(CompiledLearner):
     batch: count the whole corpus before cutting any of it, as wordseg does.
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    It learns from pauses which units end and begin words, so it fails on a stream without them:
+
+    >>> import streamseg
+    >>> words = ["pa bi ku", "ti bu do", "go la tu"]
+    >>> for pauses in (True, False):
+    ...     language = {"words": words, "tokens": 300, "pauses": pauses}
+    ...     dibs = streamseg.run(language=language, learners="dibs").learners[0].trained
+    ...     print(pauses, dibs.cut("pabikugolatu") == ["pabiku", "golatu"])
+    True True
+    False False
     """
 
     revision = 2

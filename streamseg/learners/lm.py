@@ -16,13 +16,22 @@ from streamseg.learners.shared.unigram import TOKENS, UNITS, Model, UnigramLearn
 class LanguageModel(UnigramLearner):
     """Pick the likeliest string of words, known or new: LM of Çöltekin & Nerbonne (2014).
 
-    A known word scores by its relative frequency, a new one by the product of its units'.
+    A known word scores by its relative frequency, a new one by the product of its units'. Unlike
+    the paper's figures, the default counts each word once. Forgetting is our addition.
 
     alpha: the weight of new words against known ones.
     double_count: count a word 2f - 1 times, not f. This bug in the authors' program, since
         fixed, is behind the paper's figures.
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    It stores its first utterance whole, and then finds that word inside longer ones:
+
+    >>> import streamseg
+    >>> result = streamseg.run(corpus="nursery", learners="lm", limit=1)
+    >>> [first] = result.segmented()
+    >>> result.learners[0].trained.cut(first + first) == [first, first]
+    True
     """
 
     measure = "log score"

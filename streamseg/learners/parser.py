@@ -55,9 +55,19 @@ class Parser(SyllableLearner):
     Each step perceives one to three components, each the longest strong chunk or else one unit.
     The components are its answer. It was made for syllables in small artificial languages.
 
+    It follows secondary descriptions, and was not checked against the paper or the authors'
+    program. We chose to keep a percept inside its utterance, and to apply interference once.
+
     forgetting: what every chunk loses at each step. It bounds the number of chunks.
     interference: what a chunk loses besides, if it shares a unit with the percept.
     group: given phones or letters, group them into syllables. false takes them as they are.
+
+    It forgets so fast that 1,000 utterances leave only a handful of chunks:
+
+    >>> import streamseg
+    >>> parser = streamseg.run(corpus="nursery", learners="parser", limit=1000).learners[0]
+    >>> parser.snapshot.lexicon_size < 30
+    True
     """
 
     revision = 2

@@ -21,9 +21,20 @@ class Phocus(UnigramLearner):
     A known word scores by its frequency. A new one scores by its units' frequencies, and by how
     often words have turned out to be new.
 
+    It follows the version in the program of Goriely, Caines & Buttery (2023), but takes the vowels
+    from the corpus. Forgetting is our addition.
+
     require_vowel: false gives PHOCUS-1, the unigram model of Venkataraman (2001).
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    Without the need for a vowel, it takes a lone consonant for a word:
+
+    >>> import streamseg
+    >>> learners = ["phocus", "phocus:require_vowel=false"]
+    >>> result = streamseg.run(corpus="nursery", learners=learners, limit=2000)
+    >>> ["s" in " ".join(result.segmented(i)).split() for i in (0, 1)]
+    [False, True]
     """
 
     measure = "log2 probability"

@@ -43,11 +43,21 @@ class Puddle(CompiledLearner):
 
     A match counts only if the units before it have ended a chunk and those after have begun one.
 
+    We follow wordseg's version, in one pass. With a window above 2 the answers differ, because
+    wordseg reads past the end of a chunk that is shorter than the window.
+
     window: how many units on each side are tested.
     by_frequency: try the most frequent match at each place, not the shortest.
     match_final: let a match end the utterance, as the authors' script does. wordseg, whose rule
         this learner follows, does not.
     decay: what every count loses after each utterance.
+
+    It starts by storing whole utterances, so it cuts seldom, but is then nearly always right:
+
+    >>> import streamseg
+    >>> scores = streamseg.run(corpus="nursery", learners="puddle", limit=1000).learners[0]
+    >>> scores.overall.boundary.precision > 0.85, scores.overall.boundary.recall < 0.2
+    (True, True)
     """
 
     def __init__(

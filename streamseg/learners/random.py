@@ -13,8 +13,17 @@ from streamseg.learners.contract import Briefing, Learner
 class Random(Learner):
     """Cut each gap at random: the baseline RM of Çöltekin & Nerbonne (2014).
 
+    It learns nothing, so its scores show what chance alone achieves.
+
     rate: the chance of a cut. By default it is the corpus's true boundary rate, which makes this
         an oracle learner.
+
+    With rate=1 it finds every boundary, but hardly any word:
+
+    >>> import streamseg
+    >>> scores = streamseg.run(corpus="nursery", learners="random:rate=1", limit=200).learners[0]
+    >>> scores.overall.boundary.recall, scores.overall.word.f < 0.1
+    (1.0, True)
     """
 
     def __init__(

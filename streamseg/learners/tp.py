@@ -49,6 +49,9 @@ class Model(NamedTuple):
 class TransitionalProbability(CompiledLearner):
     """Cut where one unit predicts the next poorly, as in wordseg (Bernard et al. 2020).
 
+    The strength of a pair xy is its transitional probability, from the counts c. Unlike wordseg, it
+    counts as it listens, and takes a pair that it never heard for the weakest possible.
+
     measure: a pair's strength. forward is c(xy)/c(x), backward c(xy)/c(y), and mi is
         log2 c(xy)/(c(x)c(y)).
     threshold: relative cuts a pair that is weaker than both its neighbours; absolute cuts one
@@ -58,6 +61,16 @@ class TransitionalProbability(CompiledLearner):
     floor: a count that fades below this is forgotten.
     familiarity: a test string is as familiar as the mean of its pairs, or as the weakest, which
         gives the figures of Frank et al. (2010).
+
+    In the language of Saffran et al. (1996), bi always follows pa, but go only sometimes follows
+    ku:
+
+    >>> import streamseg
+    >>> tp = streamseg.run("saffran1996", learners="tp").learners[0].trained
+    >>> tp.familiar("pabi") > 0.8 > 0.5 > tp.familiar("kugo")
+    True
+    >>> tp.cut("pabikugolatu")
+    ['pabiku', 'golatu']
     """
 
     def __init__(

@@ -1,3 +1,5 @@
+import doctest
+import re
 from contextlib import suppress
 
 import pytest
@@ -66,6 +68,15 @@ def test_a_file_that_fails_to_load_is_named(tmp_path):
 def test_every_parameter_is_described(name):
     kind = registry.find(name)
     assert [key for key in parameters_of(kind) if key not in kind.__doc__] == []
+
+
+@pytest.mark.parametrize("name", registry.BUILT_IN)
+def test_every_learner_has_an_example_of_its_own(name):
+    if name == "ag":
+        pytest.skip("its example is yet to be written")
+    examples = doctest.DocTestParser().get_examples(registry.find(name).__doc__)
+    assert any(re.search(f'"{name}[":]', example.source) for example in examples)
+    assert any(example.want for example in examples)
 
 
 AG_FORMS = st.sampled_from([{"sweeps": 2}, {"batch": False}])

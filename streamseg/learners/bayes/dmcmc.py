@@ -61,7 +61,8 @@ class Arrivals(NamedTuple):
 class DMCMC(SamplingLearner):
     """Keep revising boundaries, recent ones most: DMCMC of Pearl, Goldwater & Steyvers (2009).
 
-    It answers with the utterance's state after the samples that follow its arrival.
+    It answers with the utterance's state after the samples that follow its arrival. The authors'
+    program has an overflow that makes it cut too often at first; only profile=published keeps it.
 
     decay: d; the a-th most recent possible boundary is sampled in proportion to a^-d. By
         default 1, or 0.25 with ngram=2.
@@ -71,6 +72,13 @@ class DMCMC(SamplingLearner):
         was. The authors' program has 1, which is slower and scores the same.
     sleep: the share of each utterance's samples that is put off until the night, when the day's
         utterances are gone through again in order. This is our addition.
+
+    It goes back over earlier utterances, so its final analysis is better than its first answers:
+
+    >>> import streamseg
+    >>> dmcmc = streamseg.run(learners="dmcmc:samples=200", limit=1000).learners[0]
+    >>> dmcmc.revised.word.f > dmcmc.overall.word.f
+    True
     """
 
     def __init__(

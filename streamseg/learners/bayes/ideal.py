@@ -49,10 +49,21 @@ class Annealing(NamedTuple):
 class Ideal(SamplingLearner):
     """Revise the whole corpus again and again: Goldwater, Griffiths & Johnson (2009).
 
+    It looks for a small vocabulary of often repeated words, with no limit on memory or time. It
+    departs from the authors' program in `reseat`, and in not copying an error in its choice of
+    table.
+
     sweeps: how often each possible boundary is sampled.
     temperature: that of the first sweep. It falls to 1 by the last.
     reseat: the chance that words draw new tables when a sample leaves their boundary as it
         was. The authors' program has 1, which is slower and scores the same.
+
+    It hears everything before it answers, so it can split even the first utterance:
+
+    >>> import streamseg
+    >>> result = streamseg.run(corpus="nursery", learners=["dpm", "ideal:sweeps=50"], limit=500)
+    >>> [" " in result.segmented(i)[0] for i in (0, 1)]
+    [False, True]
     """
 
     batch = True

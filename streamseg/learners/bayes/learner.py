@@ -101,7 +101,10 @@ class BayesianLearner(CompiledLearner):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.__doc__ = inspect.cleandoc(cls.__doc__ or "") + MODEL_PARAMETERS.rstrip()
+        # The model's parameters join the learner's own, ahead of the example's two paragraphs.
+        paragraphs = inspect.cleandoc(cls.__doc__ or "").rsplit("\n\n", 2)
+        paragraphs[0] += MODEL_PARAMETERS.rstrip()
+        cls.__doc__ = "\n\n".join(paragraphs)
 
     def frozen(self, pairs: bool = True) -> Model:
         """The present counts, with words as paths. The pairs may be left out if not wanted."""

@@ -44,8 +44,18 @@ _LEAST_TABLES = 1e-100
 class DPM(BayesianLearner):
     """Keep each utterance's likeliest split: DPM of Pearl, Goldwater & Steyvers (2009).
 
+    It prefers a small vocabulary of often repeated words, and never revises an answer. Forgetting
+    is our addition.
+
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    It leaves nothing to chance, so every seed gives the same answers:
+
+    >>> import streamseg
+    >>> one, two = (streamseg.run(learners="dpm", limit=200, seed=seed) for seed in (1, 2))
+    >>> one.segmented() == two.segmented()
+    True
     """
 
     draws_its_split = False
@@ -85,8 +95,18 @@ class DPM(BayesianLearner):
 class DPS(DPM):
     """Draw each utterance's split by its probability: DPS of Pearl, Goldwater & Steyvers (2009).
 
+    It has the model of `dpm`, but sometimes keeps a less likely split. It never revises an answer.
+    Forgetting is our addition.
+
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    Each seed gives other answers, as if from another child:
+
+    >>> import streamseg
+    >>> one, two = (streamseg.run(learners="dps", limit=200, seed=seed) for seed in (1, 2))
+    >>> one.segmented() == two.segmented()
+    False
     """
 
     draws_its_split = True

@@ -29,10 +29,21 @@ class Dymulti(CompiledLearner):
     The cues are the variety of a context's neighbours, how often it is at the edge of an utterance
     or a word, and the known words around a gap. A voter's weight is its agreement with the output.
 
+    Unlike the authors' program, it takes the vowels from the corpus, and it can forget.
+
     alpha: the bonus for a known word. The paper's lexical constraint has 0.5.
     require_vowel: every word needs a vowel.
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    The bonus for known words makes it cut more often:
+
+    >>> import streamseg
+    >>> learners = ["dymulti", "dymulti:alpha=0.5"]
+    >>> result = streamseg.run(corpus="nursery", learners=learners, limit=1000)
+    >>> plain, with_bonus = (each.overall.boundary for each in result.learners)
+    >>> with_bonus.recall > plain.recall, with_bonus.precision < plain.precision
+    (True, True)
     """
 
     def __init__(

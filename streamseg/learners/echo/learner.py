@@ -65,10 +65,12 @@ class Echo(SyllableLearner):
     length: how many syllables a word is expected to have.
     group: given phones or letters, group them into syllables. false takes them as they are.
 
+    It expects three syllables of a word, even in a string that it never heard:
+
     >>> import streamseg
     >>> echo = streamseg.run("saffran1996", learners="echo").learners[0].trained
-    >>> echo.cut("pabikugolatu")
-    ['pabiku', 'golatu']
+    >>> echo.cut("papapapapapa")
+    ['papapa', 'papapa']
     """
 
     def __init__(

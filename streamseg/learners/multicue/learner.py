@@ -36,6 +36,9 @@ class Multicue(CompiledLearner):
 
     A voter's weight grows as it agrees with the majority.
 
+    Where the paper's prose and its figures disagree, we follow the authors' program, which made the
+    figures. combine=bayes and forgetting are our additions.
+
     cues: any of P (predictability), U (utterance edges), W (known words), S (stress) and
         T (edges of known word types). The paper's PUW is PUWT in Table 3 and PUW in Table 4.
     contexts: the context lengths, a digit each: 13 means one and three units.
@@ -44,6 +47,15 @@ class Multicue(CompiledLearner):
     combine: the paper's weighted vote, or Bayes's rule on each voter's hit and false-alarm rates.
     half_life: utterances (2000) or simulated time (6h) until a count halves.
     floor: a count that fades below this is forgotten.
+
+    The cues do better together than apart:
+
+    >>> import streamseg
+    >>> learners = ["multicue:cues=P", "multicue:cues=U", "multicue:cues=PUWT"]
+    >>> result = streamseg.run(corpus="nursery", learners=learners, limit=1000)
+    >>> p, u, together = (each.overall.word.f for each in result.learners)
+    >>> together > max(p, u)
+    True
     """
 
     def __init__(

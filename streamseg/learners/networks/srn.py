@@ -44,10 +44,12 @@ class SRN(NetworkLearner):
     momentum: the share of each change to a weight that is made again at the next step.
     passes: how often it goes through each utterance. The first gives its answer.
 
+    It finds the boundary between two words, though it keeps no list of words:
+
     >>> import streamseg
-    >>> srn = streamseg.run("saffran1996", learners="srn").learners[0].trained
-    >>> srn.cut("pabikugolatu")
-    ['pabiku', 'golatu']
+    >>> srn = streamseg.run("saffran1996", learners="srn").learners[0]
+    >>> srn.trained.cut("pabikugolatu"), srn.snapshot.words
+    (['pabiku', 'golatu'], [])
     """
 
     rule = "A gap is cut if the error in predicting the next unit is above the mean so far."

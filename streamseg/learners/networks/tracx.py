@@ -48,6 +48,8 @@ class TRACX(NetworkLearner):
     passes: how often it goes through each utterance. The first gives its answer. The authors used
         1 for streams without pauses, and 6 for sentences.
 
+    It reproduces a pair from inside a word better than one that spans two words:
+
     >>> import streamseg
     >>> tracx = streamseg.run("saffran1996", learners="tracx").learners[0].trained
     >>> tracx.familiar("pabi") > tracx.familiar("kugo")

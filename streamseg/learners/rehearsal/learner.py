@@ -47,9 +47,13 @@ class Rehearsal(CompiledLearner):
     floor: a count that fades below this is forgotten.
     sleep: the share of its rehearsal that is put off until the night.
 
+    Rehearsing undoes early mistakes, so it does better than when it hears everything only once:
+
     >>> import streamseg
-    >>> result = streamseg.run(corpus="nursery", learners=["rehearsal"], limit=2000)
-    >>> result.learners[0].overall.word.f > 0.7
+    >>> learners = ["rehearsal", "rehearsal:rehearsals=0"]
+    >>> result = streamseg.run(corpus="nursery", learners=learners, limit=1000)
+    >>> rehearsing, once = (each.overall.word.f for each in result.learners)
+    >>> rehearsing > once
     True
     """
 

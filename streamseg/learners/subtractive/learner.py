@@ -34,7 +34,8 @@ PRIMARY = 2
 class Subtractive(SyllableLearner):
     """Subtract known words from the left, and learn what remains: Lignos's (2011, 2012) segmenter.
 
-    It was made for syllables.
+    It was made for syllables. Grouping phones into syllables as it listens is our addition, and so
+    is dropping the words that fall below the floor.
 
     beam: how many rival segmentations are followed. 1 is greedy.
     trust: learn only the words that end at a subtracted word's end, a stress cut or a pause.
@@ -46,6 +47,15 @@ class Subtractive(SyllableLearner):
     floor: with decay, a word whose score is read as less than this is forgotten. 0 keeps every
         word, as the original does.
     group: given phones or letters, group them into syllables. false takes them as they are.
+
+    Stress gives it cuts before it knows any word, and so a quicker start:
+
+    >>> import streamseg
+    >>> learners = ["subtractive", "subtractive:stress=on"]
+    >>> result = streamseg.run(corpus="nursery", learners=learners, limit=300)
+    >>> without, with_stress = (each.overall.boundary.recall for each in result.learners)
+    >>> with_stress > 2 * without
+    True
     """
 
     revision = 2
