@@ -32,7 +32,16 @@ from streamseg.errors import InputError, StreamsegError
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="streamseg")
 def streamseg() -> None:
-    """Simulate how infants find words in a stream of speech. Try `streamseg run`."""
+    """Simulate how infants find words in speech, which has no spaces.
+
+    streamseg plays a corpus of transcribed speech to learners, which are models of the infant, and
+    scores the words that they find. To watch some at work, try:
+
+    \b
+      streamseg run --speed 20
+
+    `streamseg COMMAND --help` explains a command, and gives examples.
+    """
 
 
 for command in (

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 import streamseg
-from streamseg.cli.options import json_flag, out_options, reading_options
+from streamseg.cli import options
+from streamseg.cli.help import Command, choice, group, option
 from streamseg.views.text import plain
 
 _WRITTEN_FORMATS = ("characters", "tagged", "dotted", "csv", "tsv", "prepared", "gold")
@@ -13,22 +14,35 @@ _WRITTEN_FORMATS = ("characters", "tagged", "dotted", "csv", "tsv", "prepared", 
 
 @click.group()
 def corpus() -> None:
-    """List, fetch, count and convert corpora."""
+    """List, download, count and convert corpora.
+
+    A corpus is a collection of transcribed speech. Some are known by name, and you can also use
+    your own files. `streamseg corpus COMMAND --help` says more about each command.
+    """
 
 
-@corpus.command("list")
+@corpus.command("list", cls=Command, examples={"corpus list": "See which corpora there are."})
 def list_() -> None:
-    """List the corpora that are known by name."""
+    """List the corpora that are known by name.
+
+    Each line also says whether the corpus is on this computer. Any of these names can follow
+    --corpus, and is downloaded when it is first needed.
+    """
     corpora = streamseg.list_corpora()
     width = max(len(each.name) for each in corpora)
     for each in corpora:
         click.echo(f"{each.name:{width}}  {each.status:8}  {each.description}")
 
 
-@corpus.command()
+@corpus.command(
+    cls=Command, examples={"corpus fetch br ipa-french": "Get two corpora, to work offline later."}
+)
 @click.argument("names", nargs=-1, required=True)
 def fetch(names: tuple[str, ...]) -> None:
-    """Download corpora by name, and print where they are and whom to cite."""
+    """Download corpora by name.
+
+    NAMES are from `streamseg corpus list`. It prints where the files are, and whom to cite.
+    """
     from streamseg.cli.display import tell
 
     for name in names:
@@ -36,13 +50,22 @@ def fetch(names: tuple[str, ...]) -> None:
             click.echo(plain(str(path)))
 
 
-@corpus.command()
+@corpus.command(
+    cls=Command,
+    examples={
+        "corpus stats nursery": "Count the built-in corpus.",
+        "corpus stats Sachs --espeak en-us": "Check how a folder of CHILDES transcripts is read.",
+    },
+)
 @click.argument("source", metavar="PATH|NAME")
-@json_flag
-@out_options
-@reading_options
+@group(options.OUTPUT, options.OUT, options.JSON, options.FORCE)
+@options.reading_options
 def stats(source: str, **settings: Any) -> None:
-    """Print a corpus's counts and lengths, and what was left out of it."""
+    """Count a corpus's utterances, words and sounds.
+
+    The corpus is a file, a folder, or a name from `streamseg corpus list`. This also says what had
+    to be left out of it, and why.
+    """
     from streamseg.cli.display import tell
 
     found = streamseg.corpus_stats(source, tell=tell, **settings)
@@ -51,21 +74,35 @@ def stats(source: str, **settings: Any) -> None:
         click.echo("\n".join(lines if settings["as_json"] else map(plain, lines)))
 
 
-@corpus.command()
+@corpus.command(
+    cls=Command,
+    examples={
+        "corpus convert nursery nursery.csv": "Make a table for a spreadsheet.",
+        "corpus convert nursery prepared.txt --to prepared": "Make a file for `streamseg segment`.",
+    },
+)
 @click.argument("source", metavar="PATH|NAME")
 @click.argument("target", metavar="[FILE]", required=False)
-@click.option(
-    "--to",
-    type=click.Choice(_WRITTEN_FORMATS, case_sensitive=False),
-    help="The format to write.  [default: csv or tsv by FILE's ending, else tagged]",
+@group(
+    options.OUTPUT,
+    option(
+        "--to FORMAT",
+        "Write this format: csv, tsv, characters (D6 kIti), tagged (k ɪ t i ;eword), dotted "
+        "(K.IH1|T.IY0), prepared (spaces between phones) or gold (spaces between words).",
+        "csv or tsv if FILE ends so, else tagged",
+        type=choice(*_WRITTEN_FORMATS),
+    ),
+    option("--no-stress", "Leave out the stress."),
+    options.OUT,
+    options.FORCE,
 )
-@click.option("--no-stress", is_flag=True, help="Write no stress.")
-@out_options
-@reading_options
+@options.reading_options
 def convert(source: str, target: str | None, **settings: Any) -> None:
-    """Write a corpus in another format, to FILE or standard output.
+    """Write a corpus in another format.
 
-    `prepared` and `gold` are the two files that wordseg's algorithms and scorer take.
+    The corpus is a file, a folder, or a name from `streamseg corpus list`. Without FILE, the result
+    is printed. `prepared` and `gold` are the two files that `streamseg segment`, `streamseg score`
+    and the wordseg package take.
     """
     from streamseg.cli.display import tell
 

@@ -7,31 +7,53 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import announcing_compiles, learners_printing_aside, print_json, tell
-from streamseg.cli.options import json_flag
+from streamseg.cli.help import command, group, option
 from streamseg.errors import UnavailableError
 
 
-@click.command()
+@command(
+    {
+        "inspect run.msgpack --after 2000 --top 50": "List the words that were known early on.",
+        "inspect run.msgpack --utterance 1234 --learner lm": "Ask why one learner cut as it did.",
+    }
+)
 @click.argument("log")
-@click.option(
-    "--learner",
-    "learners",
-    multiple=True,
-    metavar="SPEC",
-    help="Ask only this learner. One of your own is named again: FILE.py:CLASS.  [default: all]",
+@group(
+    "What to ask (one of lexicons, a word or an utterance)",
+    option(
+        "--after N|TIME|AGE",
+        "List each lexicon as it was after N utterances, at a time such as 6h, or at an age such "
+        'as "1;6".',
+        "at the end",
+    ),
+    option(
+        "--top N",
+        "List the N strongest words of each lexicon. 0 lists them all.",
+        "10",
+        type=click.IntRange(0),
+    ),
+    option(
+        "--word WORD",
+        "Show when this word was heard, found and missed. Give its spelling, or its phones "
+        "between slashes.",
+    ),
+    option(
+        "--utterance N",
+        "Show why this utterance was cut as it was. The first one is number 0.",
+        type=int,
+    ),
 )
-@click.option(
-    "--after",
-    metavar="N|TIME|AGE",
-    help="Show lexicons as they were after 2000 utterances, at 6h or at '1;6'.  [default: the end]",
+@group(
+    options.LEARNERS,
+    options.learner_option(
+        "Ask only this learner of the run, such as lm, and repeat the option for more. Name a "
+        "learner of your own by its file and class, as in mine.py:Mine.",
+        "all",
+    ),
 )
-@click.option(
-    "--top", type=click.IntRange(0), metavar="N", help="Words to list; 0 for all.  [default: 10]"
-)
-@click.option("--word", help="Show the history of this word: its spelling, or its /units/.")
-@click.option("--utterance", type=int, metavar="N", help="Explain this utterance, counting from 0.")
-@json_flag
+@group(options.OUTPUT, options.JSON)
 def inspect(
     log: str,
     learners: tuple[str, ...],
@@ -43,8 +65,9 @@ def inspect(
 ) -> None:
     """Look inside the learners of a logged run.
 
-    It lists their lexicons, follows a --word, or says why an --utterance was cut as it was. Where
-    that needs a learner's memory, the learner hears the logged utterances again.
+    LOG is a file that `streamseg run --log` wrote. With no option, this lists each learner's
+    lexicon, which is the words that it remembers. Where the log does not hold the answer, the
+    learner hears the logged speech again.
     """
     if (word is not None) + (utterance is not None) + ((after, top) != (None, None)) > 1:
         raise click.UsageError("Ask one thing: --word, --utterance, or a lexicon (--after, --top).")

@@ -5,38 +5,75 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import learners_printing_aside, print_json, tell
-from streamseg.cli.options import learner_option, worker_options
+from streamseg.cli.help import command, group, option
 from streamseg.errors import StreamsegError
 
 
-@click.command()
+@command(
+    {
+        "lab saffran1996 --learner tp": "Give one learner a classic experiment on infants.",
+        "lab frank2010 --learner dps --fit": "Find the parameters that best match adults.",
+    }
+)
 @click.argument("experiments", nargs=-1, required=True, metavar="list|all|NAME|FILE.toml...")
-@learner_option("Repeat it for more.  [default: tp, parser and dps]")
-@click.option("--participants", type=int, metavar="N", help="In each condition.  [default: 100]")
-@click.option("--seed", type=int, default=0, metavar="N", help="[default: 0]")
-@click.option("--background", metavar="PATH|NAME", help="A corpus in the place of nursery.")
-@click.option("--fit", is_flag=True, help="Search each learner's parameters, and cross-validate.")
-@click.option(
-    "--vary",
-    multiple=True,
-    metavar="NAME[=LOW..HIGH]",
-    help="A parameter to fit. Repeat it for more.  [default: every real number left open]",
+@group(
+    options.LEARNERS,
+    options.learner_option(
+        f"Test this learner, and repeat the option for more. {options.SPEC}", "tp, parser and dps"
+    ),
+    option(
+        "--participants N",
+        "Test N fresh copies of each learner in each condition of an experiment.",
+        "the experiment's own number, or 100",
+        type=int,
+    ),
+    option("--seed N", options.SEED_TEXT, "0", type=int, default=0),
+    option(
+        "--background PATH|NAME",
+        "Where participants know a language beforehand, let the learners hear this corpus first.",
+        "nursery",
+    ),
 )
-@click.option(
-    "--evaluations",
-    type=int,
-    metavar="N",
-    help="The settings that a search tries.  [default: 40, and 40 for each parameter]",
+@group(
+    "Fitting learners to people",
+    option(
+        "--fit",
+        "Search for the parameters with which each learner is most like people. The fit is "
+        "scored on conditions that were left out of the search.",
+    ),
+    option(
+        "--vary NAME[=LOW..HIGH]",
+        "Fit this parameter, within a range if you give one, as in alpha=1..100. Repeat the "
+        "option for more.",
+        "half_life, and each real number that SPEC leaves open",
+        multiple=True,
+    ),
+    option(
+        "--evaluations N",
+        "Try N settings of the parameters in each search.",
+        "40, and 40 more for each parameter",
+        type=int,
+    ),
 )
-@click.option(
-    "--out", metavar="DIR", help="Write a report and tables, and keep the runs to resume."
+@group(
+    options.OUTPUT,
+    option(
+        "--out DIR",
+        "Write a report and tables to this folder. It also keeps the runs, so that the same "
+        "command can go on if it is stopped.",
+    ),
+    options.JSON,
 )
-@worker_options
+@options.worker_options
 def lab(experiments: tuple[str, ...], as_json: bool, **flags: Any) -> None:
-    """Run experiments on learners, and score each against the people who took them.
+    """Give learners the experiments that people took.
 
-    `streamseg lab list` shows the experiments that ship with streamseg.
+    In each experiment, participants listen to a made-up language and are tested on its words. Each
+    learner is scored by how like people it is. `list` shows the experiments that come with
+    streamseg, and `all` runs every one. You can also name some of them, or give a TOML file that
+    describes your own.
     """
     from streamseg.views.lab.terminal import print_experiments, print_lab
     from streamseg.views.terminal.sweeps import run_progress

@@ -1,132 +1,217 @@
 """The options that several commands share. Those for reading are named as `CorpusSettings` are."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from streamseg.cli.help import Decorated, Option, choice, group, option
 
-import click
-
-Decorated = TypeVar("Decorated", bound=Callable[..., Any])
-
-
-def _choice(*names: str) -> dict[str, Any]:
-    return {"type": click.Choice(names, case_sensitive=False)}
-
-
-_FILE = {"metavar": "FILE"}
-_ENCODING = {"metavar": "NAME"}
-_FORMATS = _choice(
+HEARD, LEARNERS, TIME = "What is heard", "Learners", "Time"
+SCORING, OUTPUT, WATCHING = "Scoring", "Output", "Watching"
+FORMATS = (
     "characters", "tagged", "dotted", "prepared", "csv", "tsv", "chat", "text", "textgrid", "elan"
+)  # fmt: skip
+GROUPINGS = ("speaker", "child", "language", "addressee", "hearing")
+SPEC = (
+    "SPEC is a learner's name, perhaps with parameters, as in lm or lm:half_life=6h. "
+    "`streamseg learners` lists them."
 )
-_OPTIONS: list[tuple[str, dict[str, Any], str]] = [
-    ("format", _FORMATS, "The corpus's format, where it is in doubt."),
-    ("encoding", _ENCODING, "The encoding of its files.  [default: utf-8]"),
-    ("alphabet", _choice("br", "ipa", "arpabet", "letters"), "The alphabet of its phones."),
-    ("vowels", {"metavar": "PHONES"}, "The phones that are syllable nuclei: 'a e i aɪ'."),
-    ("inventory", {"metavar": "UNITS"}, "Every unit that may occur, heard or not."),
-    ("stress", _FILE, "A digit for each phone: 2 primary, 1 secondary, 0 none."),
-    ("gold", _FILE, "The gold file that belongs to a prepared file."),
-    ("stress-encoding", _ENCODING, "That of the stress file.  [default: as --encoding]"),
-    ("gold-encoding", _ENCODING, "That of the gold file.  [default: as --encoding]"),
-    ("morphemes", _FILE, "Also score against this gold file, which is cut into morphemes."),
-    ("word-separator", {}, "What ends a word.  [tagged: ;eword]"),
-    ("syllable-separator", {}, "What ends a syllable.  [tagged: ;esyll]"),
-    ("phone-separator", {}, "What ends a phone.  [tagged: a space]"),
-    ("column", {"metavar": "NAME"}, "The column of a table that holds the utterances."),
-    ("age-column", {"metavar": "NAME"}, "The column of a table that holds the child's age."),
-    ("age-unit", _choice("days", "weeks", "months", "years"), "The unit of that column."),
-    (
-        "min-pause",
-        {"type": float, "metavar": "SECONDS"},
-        "The shortest silence that ends an utterance in a TextGrid.  [default: any]",
+
+
+def encoding_of(file: str) -> Option:
+    text = f"Read the {file} file in this text encoding."
+    return option(f"--{file}-encoding NAME", text, "the same as --encoding")
+
+
+ENCODING_TEXT = "Read the files in this text encoding, such as latin-1 or utf-16."
+_SPEECH = group(
+    "Choosing speech from transcripts",
+    option("--child NAME", "Keep only what this child heard.", "every child"),
+    option(
+        "--roles ROLES",
+        "Keep only these speakers, as in Mother,Father.",
+        "all but the child and the media",
     ),
-    ("pronunciations", _FILE, "Pronounce spelled words by this CMU, MFA or ipa-dict file."),
-    ("pronunciations-encoding", _ENCODING, "That of the dictionary.  [default: as --encoding]"),
-    ("espeak", {"metavar": "LANGUAGE"}, "Pronounce spelled words with espeak: en-us, et, ..."),
-    ("unit", _choice("phone", "syllable"), "What learners hear.  [default: phone]"),
-    (
-        "syllabify",
-        _choice("marks", "word", "utterance"),
-        "Find syllables by the corpus's marks, or by maximal onset in each word or across the "
-        "utterance.  [default: marks if there are any, else utterance]",
+    option(
+        "--addressee child|other",
+        "Keep only what was said to the child, or only what was said to others.",
+        "both",
+        type=choice("child", "other"),
     ),
-    ("child", {"metavar": "NAME"}, "Read only this child's recordings."),
-    ("roles", {"metavar": "ROLES"}, "Whom to hear: Mother,Father.  [default: all but the child]"),
-    ("addressee", _choice("child", "other"), "Hear only what is said to the child, or to others."),
-    ("language", {"metavar": "CODES"}, "Hear only these languages: eng,spa."),
-    ("min-age", {"metavar": "AGE"}, "The first age to keep: '1;6', '1;6.15', or 18mo."),
-    ("max-age", {"metavar": "AGE"}, "The last age to keep; '2;0' keeps all of that month."),
-]
+    option("--language CODES", "Keep only these languages, as in eng,spa.", "every language"),
+    option(
+        "--min-age AGE",
+        'Keep what was heard from this age on. Write 18mo, or "1;6" for years;months, or '
+        '"1;6.15" with days.',
+    ),
+    option("--max-age AGE", 'Keep what was heard up to this age. "2;0" keeps all of that month.'),
+)
+_SOUNDS = group(
+    "Sounds",
+    option(
+        "--unit phone|syllable",
+        "Choose the units, which are the smallest pieces that learners hear: single speech sounds "
+        "(phones) or whole syllables.",
+        "phone",
+        type=choice("phone", "syllable"),
+    ),
+    option(
+        "--syllabify HOW",
+        "Say how syllables are found. `marks` uses the corpus's own. `word` and `utterance` give "
+        "each vowel the longest possible run of consonants before it, within each word or across "
+        "the utterance. Only `utterance` gives no word boundary away.",
+        "marks if there are any, else utterance",
+        type=choice("marks", "word", "utterance"),
+    ),
+    option(
+        "--pronunciations FILE",
+        "Turn spelled words into phones with this dictionary, in the format of CMUdict, the "
+        "Montreal Forced Aligner or ipa-dict.",
+    ),
+    option(
+        "--espeak LANGUAGE",
+        "Turn spelled words into phones with the program espeak, in a language such as en-us.",
+    ),
+    option(
+        "--alphabet NAME",
+        "Say how the phones are written: ipa, arpabet (K IH1 T IY0), br (the Bernstein Ratner "
+        "corpus's kIti) or letters.",
+        "found from the file",
+        type=choice("br", "ipa", "arpabet", "letters"),
+    ),
+    option(
+        "--vowels PHONES",
+        'List the phones that can be the core of a syllable, as in "a e i aɪ".',
+        "the alphabet's vowels",
+    ),
+    option(
+        "--inventory UNITS",
+        "List every unit that may occur, with spaces between them.",
+        "those that are heard",
+    ),
+    option(
+        "--stress FILE",
+        "Take stress from this file. It has a line for each utterance and a digit for each phone: "
+        "2 for primary stress, 1 for secondary, and 0 for none.",
+    ),
+)
+_FILES = group(
+    "Reading the files",
+    option(
+        "--format NAME",
+        "Name the corpus's format: chat (CHILDES), textgrid (Praat), elan, csv, tsv, text "
+        "(ordinary spelling), characters (D6 kIti), tagged (k ɪ t i ;eword), dotted (K.IH1|T.IY0) "
+        "or prepared (k ɪ t i, with no word boundaries).",
+        "found from the file",
+        type=choice(*FORMATS),
+    ),
+    option("--gold FILE", "Take the true words of a prepared corpus from this file."),
+    option(
+        "--morphemes FILE",
+        "Also score against this file, which has the same utterances with spaces between their "
+        "morphemes.",
+    ),
+    option("--word-separator TEXT", "Say what ends a word.", "the format's own, such as ;eword"),
+    option(
+        "--syllable-separator TEXT", "Say what ends a syllable.", "the format's own, such as ;esyll"
+    ),
+    option("--phone-separator TEXT", "Say what ends a phone.", "the format's own, such as a space"),
+    option("--column NAME", "Read a table's utterances from this column.", "found by its header"),
+    option("--age-column NAME", "Read the child's age from this column.", "found by its header"),
+    option(
+        "--age-unit UNIT",
+        "Say whether that column counts days, weeks, months or years.",
+        "as its header says, else months",
+        type=choice("days", "weeks", "months", "years"),
+    ),
+    option(
+        "--min-pause SECONDS",
+        "In a TextGrid, end an utterance only at a silence of at least this length.",
+        "any silence",
+        type=float,
+    ),
+    option("--encoding NAME", ENCODING_TEXT, "utf-8"),
+    *map(encoding_of, ("stress", "gold", "pronunciations")),
+)
 
 
 def reading_options(command: Decorated) -> Decorated:
     """Add an option for each reading setting but `source`. One that is not given is None."""
-    for name, details, text in reversed(_OPTIONS):
-        command = click.option(f"--{name}", help=text, **details)(command)
-    return command
+    return _SPEECH(_SOUNDS(_FILES(command)))
 
 
-def encoding_option(file: str) -> Callable[[Decorated], Decorated]:
-    text = f"That of the {file} file.  [default: as --encoding]"
-    return click.option(f"--{file}-encoding", help=text, metavar="NAME")
+def learner_option(text: str, unless_given: str = "") -> Option:
+    return option("--learner SPEC", text, unless_given, name="learners", multiple=True)
 
 
-def out_options(command: Decorated) -> Decorated:
-    out = click.option(
-        "--out",
-        metavar="FILE",
-        callback=lambda _, __, name: None if name == "-" else name,
-        help="Write to this file, in UTF-8, instead of standard output.",
-    )
-    return out(click.option("--force", is_flag=True, help="Overwrite an existing file.")(command))
-
-
-json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-speed_option = click.option(
-    "--speed", type=float, metavar="X", help="Simulated seconds per second.  [default: flat out]"
+AFTER = option(
+    "--after LOG", "Let the learners first hear all the speech in this log of an earlier run."
 )
-GROUPINGS = ("speaker", "child", "language", "addressee", "hearing")
-by_option = click.option(
-    "--by",
+LIMIT = option("--limit N", "Use only the first N utterances.", "all", type=int)
+SEED_TEXT = "Start all random choices from this number. The same seed gives the same result."
+SEED = option("--seed N", SEED_TEXT, "0", type=int)
+BLOCK = option(
+    "--block N|TIME",
+    "Score each stretch (block) of N utterances apart, to give a learning curve. A time such as "
+    "1h works too.",
+    "500",
+)
+HOLDOUT = option(
+    "--holdout SHARE",
+    "Keep this share of the utterances, such as 0.1, unheard, and test the learners on them at "
+    "the end.",
+    "0",
+    type=float,
+)
+BY = option(
+    "--by GROUPING",
+    "Also give scores for each speaker, child, language, addressee or hearing (first or "
+    "repeated). Name one of these five, and repeat the option for more.",
     multiple=True,
     callback=lambda context, option, names: names or None,
-    help="Also score each speaker, say, apart. Repeat it for more.",
-    **_choice(*GROUPINGS),
+    type=choice(*GROUPINGS),
 )
-function_words_option = click.option(
-    "--function-words",
-    metavar="WORDS",
-    help="For reasonable errors: 'el la de que'.  [default: those of spelled English]",
+WORDS = option(
+    "--words",
+    "Count how often each word is found. Also score morphemes, and reasonable errors: wrong words "
+    "that a child could still use.",
+    default=None,
 )
-
-
-def word_options(command: Decorated) -> Decorated:
-    text = "Count each word as the run goes, and score morphemes and reasonable errors."
-    return click.option("--words", is_flag=True, default=None, help=text)(
-        function_words_option(command)
-    )
-
-
-def norms_options(command: Decorated) -> Decorated:
-    norms = click.option(
-        "--norms", metavar="wordbank|FILE", help="Compare with children's ages of acquisition."
-    )
-    language = click.option(
-        "--norms-language",
-        metavar="NAME",
-        help="Of the norms.  [default: the one that matches best]",
-    )
-    return norms(language(command))
-
-
-def learner_option(text: str) -> Callable[[Decorated], Decorated]:
-    return click.option("--learner", "learners", multiple=True, metavar="SPEC", help=text)
-
-
-def worker_options(command: Decorated) -> Decorated:
-    jobs = click.option(
-        "--jobs", "-j", type=int, metavar="N", help="Processes.  [default: every core]"
-    )
-    scheduler = click.option(
-        "--scheduler", metavar="ADDRESS", help="Run on this dask cluster instead."
-    )
-    return jobs(scheduler(json_flag(command)))
+FUNCTION_WORDS = option(
+    "--function-words WORDS",
+    'List the function words, as in "el la de que". Joining only these is a reasonable error.',
+    "those of spelled English",
+)
+SPEED = option(
+    "--speed X",
+    "Play the speech at X times its real speed, so that you can watch. It changes no result.",
+    "as fast as possible",
+    type=float,
+)
+PAUSED = option("--paused", "Start paused, on a terminal. Press n to step, or space to go on.")
+JSON = option("--json", "Print the results as one JSON object, for scripts.", name="as_json")
+FORCE = option("--force", "Overwrite files that exist already.")
+OUT = option(
+    "--out FILE",
+    "Write the result to this file, in UTF-8.",
+    "print it",
+    callback=lambda context, option, name: None if name == "-" else name,
+)
+norms_options = group(
+    "Comparing with children",
+    option(
+        "--norms wordbank|FILE",
+        "Compare the words that were found with the ages at which children learn them. Those come "
+        "from Wordbank, or from a CSV file with the columns word and aoa (age of acquisition).",
+    ),
+    option(
+        "--norms-language NAME",
+        "Use the ages for this language.",
+        "the one that matches most words",
+    ),
+)
+worker_options = group(
+    "Sharing out the work",
+    option("-j --jobs N", "Make N runs at a time.", "one for each processor core", type=int),
+    option(
+        "--scheduler ADDRESS",
+        "Make the runs on the cluster of computers whose dask scheduler has this address.",
+        "on this computer",
+    ),
+)

@@ -5,40 +5,61 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import tell
-from streamseg.cli.options import GROUPINGS, norms_options
+from streamseg.cli.help import choice, command, group, option
 
 
-@click.command()
+@command(
+    {
+        "report run.msgpack": "Write run.html.",
+        "report results --figures figures --format pdf": (
+            "Report on a sweep, and save its figures for a paper."
+        ),
+    }
+)
 @click.argument("source", metavar="LOG|DIR")
-@click.option("--out", metavar="FILE.html", help="The page to write.  [default: LOG's name, .html]")
-@click.option(
-    "--by",
-    type=click.Choice(["utterances", "time", "age", *GROUPINGS], case_sensitive=False),
-    multiple=True,
-    help="What curves are drawn against, or scores grouped by. Repeat it for both.  "
-    "[default: utterances]",
+@group(
+    "What is shown",
+    option(
+        "--by WHAT",
+        "Draw the learning curves against utterances, time or age. Or add scores for each "
+        "speaker, child, language, addressee or hearing (first or repeated). Repeat the option to "
+        "do both.",
+        "utterances",
+        type=choice("utterances", "time", "age", *options.GROUPINGS),
+        multiple=True,
+    ),
+    option(
+        "--rerun SECONDS",
+        "A sweep keeps no answers, so one seed is run again to show errors and examples. Allow "
+        "this long for that.",
+        "10",
+        type=click.FloatRange(0),
+    ),
 )
-@norms_options
-@click.option("--tables", metavar="DIR", help="Also save each table as LaTeX and Markdown.")
-@click.option("--figures", metavar="DIR", help="Also save each figure in this folder.")
-@click.option(
-    "--format",
-    "formats",
-    type=click.Choice(["svg", "pdf", "png"], case_sensitive=False),
-    multiple=True,
-    help="Save figures only in this format. Repeat it for more.  [default: all three]",
+@options.norms_options
+@group(
+    options.OUTPUT,
+    option("--out FILE.html", "Write the page to this file.", "the name of LOG or DIR, with .html"),
+    option("--tables DIR", "Also save each table in this folder, as LaTeX and as Markdown."),
+    option("--figures DIR", "Also save each figure in this folder."),
+    option(
+        "--format svg|pdf|png",
+        "Save the figures only in this format. Repeat the option for more.",
+        "all three",
+        name="formats",
+        type=choice("svg", "pdf", "png"),
+        multiple=True,
+    ),
+    options.FORCE,
 )
-@click.option(
-    "--rerun",
-    type=click.FloatRange(0),
-    metavar="SECONDS",
-    help="For a sweep's errors and examples, run one seed again for at most so long.  "
-    "[default: 10]",
-)
-@click.option("--force", is_flag=True, help="Overwrite existing files.")
 def report(source: str, **flags: Any) -> None:
-    """Write one self-contained page on a log, or on a sweep's folder."""
+    """Write a web page about a run or a sweep.
+
+    The page has scores, learning curves, errors and a description of the methods, and needs no
+    other file. LOG is a file that `streamseg run --log` wrote, and DIR is the folder of a sweep.
+    """
     if flags["formats"] and not flags["figures"]:
         raise click.UsageError("--format is for the figures. Say where they go: --figures DIR.")
 

@@ -5,19 +5,34 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import print_json, tell
-from streamseg.cli.options import worker_options
+from streamseg.cli.help import command, group, option
 
 
-@click.command()
+@command(
+    {
+        "reproduce coltekin2014 --out papers": "Test one paper's claims, and save its figures.",
+        "reproduce pearl2009 --quick": "Take a first look at another.",
+    }
+)
 @click.argument("paper")
-@click.option("--quick", is_flag=True, help="Scale the experiments down, and say how.")
-@click.option("--out", metavar="DIR", help="Keep the runs, so that it resumes, and the figures.")
-@worker_options
+@group("Size", option("--quick", "Run smaller experiments. The output says what was cut down."))
+@group(
+    options.OUTPUT,
+    option(
+        "--out DIR",
+        "Write the figures to this folder. It also keeps the runs, so that the same command can "
+        "go on if it is stopped.",
+    ),
+    options.JSON,
+)
+@options.worker_options
 def reproduce(paper: str, as_json: bool, **flags: Any) -> None:
-    """Run a paper's experiments, and set the results beside the published ones.
+    """Run a paper's experiments again, and check its claims.
 
-    PAPER is coltekin2014, johnson2014 or pearl2009.
+    The results are printed beside the published ones, and each claim gets a verdict. PAPER is
+    coltekin2014, johnson2014 or pearl2009.
     """
     from streamseg.views.terminal.findings import print_findings
     from streamseg.views.terminal.sweeps import run_progress

@@ -5,66 +5,112 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import tell
-from streamseg.cli.options import (
-    by_option,
-    json_flag,
-    learner_option,
-    reading_options,
-    speed_option,
-    word_options,
+from streamseg.cli.help import command, group, option
+
+
+@command(
+    {
+        "run --speed 20": "Watch four learners listen to the built-in corpus.",
+        "run --corpus br --learner lm --learner tp --log br.msgpack": (
+            "Compare two learners on real speech, and keep a log."
+        ),
+    }
 )
-
-
-@click.command()
 @click.argument("scenario", required=False)
-@click.option("--corpus", metavar="PATH|NAME", help="A file, a folder, a name, or - for stdin.")
-@learner_option("A learner, such as lm:half_life=6h. Repeat it for more.")
-@click.option("--after", metavar="LOG", help="Have the learners hear this log's stream first.")
-@click.option("--block", metavar="N|TIME", help="Utterances, or a time, per block.  [default: 500]")
-@click.option("--seed", type=int, metavar="N", help="The seed of all randomness.  [default: 0]")
-@click.option("--limit", type=int, metavar="N", help="Use only the first N utterances.")
-@click.option("--holdout", type=float, metavar="SHARE", help="Keep this share back for a test.")
-@click.option("--test-blocks", is_flag=True, default=None, help="Test after every block too.")
-@click.option(
-    "--rate", type=float, metavar="N", help="Units a second.  [default: 10; syllables: 4]"
+@group(
+    options.HEARD,
+    option(
+        "--corpus PATH|NAME",
+        "Hear this corpus: a file, a folder, a name from `streamseg corpus list`, or - for "
+        "standard input.",
+        "nursery",
+    ),
+    options.LIMIT,
+    options.AFTER,
 )
-@click.option("--pause", type=float, metavar="SECONDS", help="Between utterances.  [default: 2]")
-@click.option("--marks/--no-marks", default=None, help="Use a corpus's time marks.  [default: on]")
-@click.option(
-    "--calendar/--no-calendar",
-    default=None,
-    help="Let the time between recordings pass, by the child's ages.  [default: off]",
+@group(
+    options.LEARNERS,
+    options.learner_option(
+        f"Run this learner, and repeat the option for more. {options.SPEC}",
+        "lm, lm:half_life=100, multicue and rehearsal",
+    ),
+    options.SEED,
 )
-@click.option(
-    "--per-day",
-    type=int,
-    metavar="N",
-    help="Fill each day between the recordings with N utterances.",
+@group(options.WATCHING, options.SPEED)
+@group(
+    options.SCORING,
+    options.BLOCK,
+    options.HOLDOUT,
+    option("--test-blocks", "Give the test of --holdout after every block too.", default=None),
+    options.BY,
+    options.WORDS,
+    options.FUNCTION_WORDS,
 )
-@click.option(
-    "--recent-recordings",
-    type=int,
-    metavar="N",
-    help="Draw those from the latest N recordings.  [default: 5]",
+@group(
+    options.OUTPUT,
+    option(
+        "--log FILE",
+        "Record the run in this file, which the commands replay, report, inspect and words read.",
+    ),
+    option("--segmented DIR", "Write each learner's words to a text file in this folder."),
+    options.JSON,
+    options.FORCE,
 )
-@click.option("--waking-hours", type=float, metavar="N", help="Hear N hours a day, then sleep.")
-@click.option("--start-age", metavar="AGE", help="The child's age at the start: '0;8', or months.")
-@by_option
-@word_options
-@speed_option
-@click.option("--log", metavar="FILE", help="Write a log to replay.")
-@click.option("--segmented", metavar="DIR", help="Write each learner's answers as text.")
-@click.option("--force", is_flag=True, help="Overwrite existing files.")
-@json_flag
-@reading_options
+@group(
+    options.TIME,
+    option(
+        "--rate N",
+        "Speak N phones or syllables in each second of the simulated clock.",
+        "10 phones, or 4 syllables",
+        type=float,
+    ),
+    option("--pause SECONDS", "Leave this much silence between utterances.", "2", type=float),
+    option(
+        "--marks/--no-marks",
+        "Time the utterances as they were recorded, where the corpus has time marks.",
+        "on",
+        default=None,
+    ),
+    option(
+        "--calendar/--no-calendar",
+        "Let the days between recordings pass in silence, going by the child's age.",
+        "off",
+        default=None,
+    ),
+    option(
+        "--per-day N",
+        "Fill each day between recordings with N utterances, repeated from recent recordings.",
+        type=int,
+    ),
+    option(
+        "--recent-recordings N", "Draw those repeats from the latest N recordings.", "5", type=int
+    ),
+    option(
+        "--waking-hours N",
+        "Listen for N hours a day, and sleep for the rest.",
+        "no nights, or 12 with --per-day",
+        type=float,
+    ),
+    option(
+        "--start-age AGE",
+        'Give the child this age at the start, as in 8mo or "0;8".',
+        "the corpus's own ages",
+    ),
+)
+@options.reading_options
 def run(
     scenario: str | None, learners: tuple[str, ...], force: bool, as_json: bool, **flags: Any
 ) -> None:
-    """Stream a corpus through learners and score them.
+    """Play speech to learners, and score the words that they find.
 
-    SCENARIO is a TOML file or the name of a shipped one; flags override it. With neither, several
-    learners hear `nursery`, a synthetic, model-written corpus.
+    A learner is a model of how an infant finds words. It hears a corpus of transcribed speech, one
+    utterance at a time and with no spaces, and says where it would cut. Its cuts are scored against
+    the true words.
+
+    SCENARIO is a TOML file of settings, or the name of one that comes with streamseg. Options
+    override it. With neither, the corpus is `nursery`, which is synthetic and model-written.
     """
     from streamseg.cli.screen import showing
     from streamseg.experiments.scenario import load_scenario

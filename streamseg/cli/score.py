@@ -5,27 +5,41 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import announcing_compiles, tell
-from streamseg.cli.options import encoding_option, json_flag, out_options
+from streamseg.cli.help import command, group, option
 
 
-@click.command()
+@command(
+    {
+        "score gold.txt segmented.txt": "Score a file whose phones are single characters.",
+        "score gold.txt segmented.txt --prepared prepared.txt": "Score one with longer units.",
+    }
+)
 @click.argument("gold")
 @click.argument("segmented", default="-")
-@click.option(
-    "--prepared", metavar="FILE", help="Its units are the Rand index's.  [default: characters]"
+@group(
+    options.SCORING,
+    option(
+        "--prepared FILE",
+        "Take the units (phones or syllables) from this file, which has the same utterances with "
+        "a space after each unit. Only the Rand index needs them. That score asks of each pair of "
+        "units whether both files put them in one word.",
+        "each character is a unit",
+    ),
 )
-@click.option("--encoding", default="utf-8", show_default=True, help="That of the files.")
-@encoding_option("gold")
-@encoding_option("segmented")
-@encoding_option("prepared")
-@json_flag
-@out_options
+@group(options.OUTPUT, options.OUT, options.JSON, options.FORCE)
+@group(
+    "Reading the files",
+    option("--encoding NAME", options.ENCODING_TEXT, "utf-8", default="utf-8"),
+    *map(options.encoding_of, ("gold", "segmented", "prepared")),
+)
 def score(gold: str, segmented: str, **flags: Any) -> None:
-    """Score a segmented file against its gold file, under wordseg's names.
+    """Score a file of found words against a file of the true ones.
 
-    Both have an utterance on each line, with spaces between its words. Without SEGMENTED, or with
-    -, standard input is read.
+    GOLD has the true words and SEGMENTED has those that a learner found. Both have an utterance on
+    each line, with spaces between its words. Without SEGMENTED, or with -, standard input is read.
+    The scores have the names that the wordseg package gives them.
     """
     from streamseg.api.score import printed
 

@@ -6,24 +6,36 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import announcing_compiles, learners_printing_aside, tell
-from streamseg.cli.options import encoding_option, out_options, reading_options
+from streamseg.cli.help import command, group, option
 from streamseg.views.text import plain
 
 
-@click.command()
+@command(
+    {
+        "segment prepared.txt --learner tp": "Print the words that one learner finds.",
+        "segment test.txt --train train.txt --learner lm --out words.txt": (
+            "Learn from one file, and then cut another."
+        ),
+    }
+)
 @click.argument("file", default="-")
-@click.option("--learner", required=True, metavar="SPEC", help="Such as tp:measure=mi.")
-@click.option("--train", metavar="FILE", help="Hear this file, then answer with frozen memory.")
-@click.option("--seed", type=int, metavar="N", help="The seed of all randomness.  [default: 0]")
-@encoding_option("train")
-@out_options
-@reading_options
+@group(
+    "Learner",
+    option("--learner SPEC", f"Use this learner. {options.SPEC}", required=True),
+    option("--train FILE", "Learn from this file first, and learn nothing from the one to cut."),
+    options.SEED,
+)
+@group(options.OUTPUT, options.OUT, options.FORCE)
+@options.reading_options
+@group("Reading the files", options.encoding_of("train"))
 def segment(file: str, learner: str, **flags: Any) -> None:
-    """Segment a prepared file, and print a line for each utterance.
+    """Cut a file's utterances into words, and print them.
 
-    FILE has an utterance on each line, with spaces between its units; for other kinds of corpus,
-    give --format. Without FILE, or with -, standard input is read.
+    FILE is a prepared file: it has an utterance on each line, with spaces between its phones or
+    syllables. For other kinds of corpus, give --format. Without FILE, or with -, standard input is
+    read. `streamseg score` can score the result.
     """
 
     with announcing_compiles(), learners_printing_aside():

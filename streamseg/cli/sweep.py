@@ -5,33 +5,80 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import learners_printing_aside, print_json, tell
-from streamseg.cli.options import by_option, reading_options, word_options, worker_options
+from streamseg.cli.help import command, group, option
 from streamseg.errors import StreamsegError
 
 
-@click.command()
+@command(
+    {
+        "sweep sweep --out results": "Run the example that comes with streamseg.",
+        "sweep --learner lm --learner tp --order shuffled --seeds 9 --out s": (
+            "Compare two learners on nine orders of the built-in corpus."
+        ),
+    }
+)
 @click.argument("scenario", required=False)
-@click.option("--out", required=True, metavar="DIR", help="The folder for the runs and tables.")
-@click.option("--learner", "learners", multiple=True, metavar="SPEC", help="Repeat it for more.")
-@click.option("--corpus", "corpora", multiple=True, metavar="PATH|NAME", help="Repeat it for more.")
-@click.option("--seeds", type=int, metavar="N", help="How many seeds.  [default: 1]")
-@click.option("--seed", type=int, metavar="N", help="The first of them.  [default: 0]")
-@click.option("--order", "orders", multiple=True, metavar="given|shuffled", help="One, or both.")
-@click.option("--vary", multiple=True, metavar="SETTING=A,B", help="Any setting, as an axis.")
-@click.option("--after", metavar="LOG", help="Have the learners hear this log's stream first.")
-@click.option("--block", metavar="N|TIME", help="Utterances, or a time, per block.  [default: 500]")
-@click.option("--limit", type=int, metavar="N", help="Use only the first N utterances.")
-@click.option("--holdout", type=float, metavar="SHARE", help="Keep this share back for a test.")
-@by_option
-@word_options
-@worker_options
-@reading_options
+@group(
+    "What is varied",
+    options.learner_option(
+        f"Run this learner, and repeat the option for more. {options.SPEC}", "the scenario's"
+    ),
+    option(
+        "--corpus PATH|NAME",
+        "Hear this corpus: a file, a folder, or a name from `streamseg corpus list`. Repeat the "
+        "option for more.",
+        "the scenario's, or nursery",
+        name="corpora",
+        multiple=True,
+    ),
+    option(
+        "--order given|shuffled",
+        "Hear the utterances in the corpus's order, or shuffled. Repeat the option for both.",
+        "given",
+        name="orders",
+        multiple=True,
+    ),
+    option(
+        "--seeds N",
+        "Make each run N times, each time with other random choices (another seed).",
+        "1",
+        type=int,
+    ),
+    option("--seed N", "Number the seeds from N.", "0", type=int),
+    option(
+        "--vary SETTING=A,B",
+        "Try each of these values of a setting, as in limit=1000,5000. Repeat the option for more "
+        "settings.",
+        multiple=True,
+    ),
+)
+@group(options.HEARD, options.LIMIT, options.AFTER)
+@group(
+    options.SCORING,
+    options.BLOCK,
+    options.HOLDOUT,
+    options.BY,
+    options.WORDS,
+    options.FUNCTION_WORDS,
+)
+@group(
+    options.OUTPUT,
+    option("--out DIR", "Keep the runs and the tables in this folder.", required=True),
+    options.JSON,
+)
+@options.worker_options
+@options.reading_options
 def sweep(scenario: str | None, out: str, as_json: bool, **flags: Any) -> None:
-    """Run a grid of learners, parameters, corpora, seeds and orders, and write CSV tables.
+    """Make many runs, and compare their scores in CSV tables.
 
-    SCENARIO is a TOML file with a [sweep] table, or the name of a shipped one, such as `sweep`;
-    flags override it. The same command resumes an unfinished sweep.
+    A sweep makes one run for every combination of learner, corpus, order, setting and seed. Its
+    tables give each run's scores, and their means and differences with 95% confidence intervals.
+    If it is stopped, the same command goes on from there.
+
+    SCENARIO is a TOML file of settings with a [sweep] table, or the name of one that comes with
+    streamseg. Options override it.
     """
     from streamseg.experiments.scenario import load_scenario
     from streamseg.experiments.sweeps.axes import typed_axis

@@ -5,21 +5,31 @@ from typing import Any
 import click
 
 import streamseg
+from streamseg.cli import options
 from streamseg.cli.display import print_json, tell
-from streamseg.cli.options import function_words_option, json_flag, norms_options
+from streamseg.cli.help import command, group, option
 
 
-@click.command()
+@command(
+    {
+        "words run.msgpack --out words.csv": "Make a table of when each word was found.",
+        "words run.msgpack --norms wordbank": "Ask whether children learn the same words first.",
+    }
+)
 @click.argument("source", metavar="LOG|DIR")
-@click.option("--out", metavar="FILE.csv", help="Write a row for each learner and word.")
-@norms_options
-@function_words_option
-@click.option("--force", is_flag=True, help="Overwrite an existing file.")
-@json_flag
+@options.norms_options
+@group(options.SCORING, options.FUNCTION_WORDS)
+@group(
+    options.OUTPUT,
+    option("--out FILE.csv", "Write a table with a row for each learner and word."),
+    options.JSON,
+    options.FORCE,
+)
 def words(source: str, as_json: bool, **flags: Any) -> None:
-    """Say which words each learner found, and when, in a log or a sweep's folder.
+    """Say which words each learner found, and when.
 
-    It also scores morphemes and reasonable errors and, with --norms, compares with children.
+    It also scores morphemes, and reasonable errors: wrong words that a child could still use. LOG
+    is a file that `streamseg run --log` wrote, and DIR is the folder of a sweep.
     """
     from streamseg.views.terminal.words import print_words
 
