@@ -28,6 +28,15 @@ def marked(about: About) -> str:
     return "".join(f"; {mark}" for mark in stream_marks(about))
 
 
+def marks_explained(header: Header) -> list[str]:
+    """A sentence for each mark that this run's learners or stream have."""
+    of_learners = dict.fromkeys(mark for entrant in header.learners for mark in entrant.marks)
+    return [
+        *(f"A learner marked {mark} {MARKS[mark]}." for mark in of_learners),
+        *(f"With {mark}, {MARKS[mark]}." for mark in header.corpus.marks if mark in MARKS),
+    ]
+
+
 def grouped(by: str) -> str:
     return f"First answers, by {by}"
 

@@ -128,7 +128,7 @@ def test_every_output_of_a_run_is_marked(log, monkeypatch):
     }
     outputs["words --json"] = command("words", log, "--json")
     outputs |= {f"words {t[:20]}": t for t in command("words", log).split("\n\n")[1:]}
-    tables = command("replay", log).split("\n\n")[1:]
+    tables = [part for part in command("replay", log).split("\n\n") if "─" in part]
     outputs |= {f"terminal {table[:20]}": table for table in tables}
     for name in ("overall", "blocks", "probes", "words", "errors", "groups", "vocabulary"):
         assert HOME not in str(result.table(name))

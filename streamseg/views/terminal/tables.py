@@ -23,6 +23,7 @@ from streamseg.views.wording import (
     extent,
     grouped,
     marked,
+    marks_explained,
     percent,
 )
 
@@ -43,6 +44,13 @@ _HEADINGS = {
     "undersegmentation": "under\nseg",
 }
 _IF_WIDE = {"first_word": "first\nword", "last_word": "last\nword"}
+_COLUMNS = """\
+P (precision) is the share of what was found that is right, R (recall) is the
+share of the truth that was found, and F combines the two. They count boundaries
+(bnd), words, and distinct words (lexicon, lex). Over seg is the share of gaps
+inside words that were cut, and under seg the share of boundaries missed. CPU s
+is the learner's computing time in seconds."""
+_EDGE_COLUMNS = "First and last word are the shares of utterances in which that word was found."
 
 
 def output_console() -> Console:
@@ -120,6 +128,7 @@ def summary_parts(summary: Summary, wide: bool) -> Iterator[RenderableType]:
         yield text_table(title, [f"{by}: learner", *headings.values(), "utter-\nances"], rows)
         if all(set(each.groupings[by]) <= {UNKNOWN} for each in learners):
             yield Text(f"This stream names no {by}.")
+    yield from _key(summary, wide)
     if counts_words(header.scenario):
         from streamseg.results.words.collection import StreamWords
         from streamseg.views.sheets import error_sheets
@@ -127,6 +136,14 @@ def summary_parts(summary: Summary, wide: bool) -> Iterator[RenderableType]:
         runs = [[each] for each in learners]
         yield from sheet_parts(error_sheets(StreamWords("", header.corpus, runs)))
     yield from _probe_table(summary)
+
+
+def _key(summary: Summary, wide: bool) -> Iterator[RenderableType]:
+    """What the columns and the marks mean."""
+    if any(each.overall for each in summary.learners):
+        yield from ("", Text(_COLUMNS, "dim"))
+        yield from [Text(_EDGE_COLUMNS, "dim")] * wide
+        yield from (Text(line, "dim") for line in marks_explained(summary.header))
 
 
 def _probe_table(summary: Summary) -> Iterator[RenderableType]:
