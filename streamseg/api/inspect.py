@@ -22,7 +22,7 @@ from streamseg.durations import parse_time_not_age
 from streamseg.engine.playback import asking_for
 from streamseg.errors import InputError, Tell, UnavailableError, silent, unknown
 from streamseg.learners.contract import Snapshot
-from streamseg.learners.spec import Named, listed
+from streamseg.learners.spec import Named, learner_list
 from streamseg.learners.spec_text import SpecText
 from streamseg.log.reader import Log
 from streamseg.log.records import Answered, Heard, Remembered
@@ -58,7 +58,7 @@ class Inspector:
 
     def __init__(self, log: Log, learners: Named | Iterable[Named] | None, tell: Tell) -> None:
         self._log, self._tell, self.header = log, tell, log.header
-        self._named = listed(learners)
+        self._named = learner_list(learners)
         self._rebuilt: dict[int, Rebuilt] = {}
         self._heard_words: tuple[int, Counter[str]] = 0, Counter()
         self._answered = [0] * len(self.header.learners)

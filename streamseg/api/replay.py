@@ -74,9 +74,9 @@ def _heard_again(
     from streamseg.engine.reruns import joined, verified
     from streamseg.experiments.plans import simulation_for_log
     from streamseg.experiments.rebuilt import logged_specs
-    from streamseg.learners.spec import listed, specs_of
+    from streamseg.learners.spec import learner_list, specs_of
 
-    specs = logged_specs(log.header, listed(learners)) if verify else specs_of(learners)
+    specs = logged_specs(log.header, learner_list(learners)) if verify else specs_of(learners)
     simulation = simulation_for_log(log, specs, None if verify else block)
     yield from (verified if verify else joined)(as_logged(log), simulation)
     with_trained(result, simulation)

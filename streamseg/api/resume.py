@@ -20,7 +20,7 @@ from streamseg.experiments.locations import found_again, inputs_of, shareable
 from streamseg.experiments.plans import make_plan, plan_for_log, read_earlier, simulation_of
 from streamseg.experiments.rebuilt import logged_specs
 from streamseg.experiments.scenario import Scenario, load_scenario
-from streamseg.learners.spec import Named, listed
+from streamseg.learners.spec import Named, learner_list
 from streamseg.log.continuation import Continuation
 from streamseg.log.reader import Log
 from streamseg.log.records import Answered, Sink, fan_out
@@ -52,7 +52,7 @@ def resume(
                 sink([record])
         else:
             continuation.begin()
-            specs = logged_specs(opened.header, listed(learners))
+            specs = logged_specs(opened.header, learner_list(learners))
             scenario = _scenario(opened, corpus)
             reads += map(Path, inputs_of(scenario.as_dict()))
             simulation = simulation_of(_plan(opened, scenario, tell), specs)

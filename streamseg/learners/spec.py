@@ -147,7 +147,7 @@ def spec_of(learner: Named, complete: bool = True) -> Spec:
 
 
 def specs_of(learners: Named | Iterable[Named] | None, complete: bool = True) -> list[Spec]:
-    return [spec_of(learner, complete) for learner in listed(learners)]
+    return [spec_of(learner, complete) for learner in learner_list(learners)]
 
 
 def told_apart(specs: list[Spec]) -> list[Spec]:
@@ -164,7 +164,7 @@ def told_apart(specs: list[Spec]) -> list[Spec]:
     return apart
 
 
-def listed(learners: Named | Iterable[Named] | None) -> list[Named]:
+def learner_list(learners: Named | Iterable[Named] | None) -> list[Named]:
     """One learner, several or none, as a list."""
     given: Any = learners
     match given:

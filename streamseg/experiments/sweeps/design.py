@@ -78,7 +78,7 @@ def design(
     if scenario.log or scenario.segmented:
         raise InputError("a sweep writes no log or segmented text. Drop that from the scenario.")
     seeds, orders = grids.seeds_of(grid, scenario.seed), grids.orders_of(grid)
-    named = grids.listed(grid.corpora or {})
+    named = grids.as_list(grid.corpora or {})
     streams = len(seeds) * len(orders) * len(named)
     changes = combinations(grid.settings, streams)
     streams *= len(changes)

@@ -36,12 +36,12 @@ class Grid(
     orders: Annotated[tuple[str | int, ...], Several] | str | int = "given"
 
 
-def listed(values: Any) -> list[Any]:
+def as_list(values: Any) -> list[Any]:
     return list(values) if isinstance(values, list | tuple) else [values]
 
 
 def orders_of(grid: Grid) -> list[str]:
-    orders = [str(order).lower() for order in listed(grid.orders)]
+    orders = [str(order).lower() for order in as_list(grid.orders)]
     for order in orders:
         if order.isdigit():
             raise InputError(
@@ -111,7 +111,7 @@ def _flattened(parameters: Mapping[str, Any]) -> Iterable[tuple[str, str, list[A
         if isinstance(given, dict):
             yield from _flattened({f"{name}.{key}": values for key, values in given.items()})
             continue
-        values = listed(given)
+        values = as_list(given)
         if not values or any(isinstance(v, str) and "," in v and v[0] not in "[{" for v in values):
             raise InputError(
                 f'sweep.parameters.{name} needs a list of values, such as [100, 1000, "none"].'
