@@ -1,8 +1,10 @@
 """The stream that a run's learners hear first, set against the run's own."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,6 +15,11 @@ from streamseg.errors import InputError
 from streamseg.results.names import stream_label
 from streamseg.stimuli.derived import with_notes
 from streamseg.stimuli.merges import inventory_notes
+
+
+class Line(NamedTuple):
+    number: int
+    words: str
 
 
 def following(earlier: Corpus, about: About, heldout: Utterances | None) -> About:
@@ -50,21 +57,51 @@ def _digest(corpus: Corpus) -> str:
 
 
 def _count_taught(earlier: Corpus, about: About, heldout: Utterances) -> int:
-    tests, taught = set(_sources(about, heldout)), set[tuple[str, int, str]]()
-    for chunk in earlier.chunks() if tests else ():
-        if chunk.lines is not None and heldout.lines is not None:
-            new = True if chunk.repeated is None else ~chunk.repeated
-            if len(places := np.flatnonzero(np.isin(chunk.lines, heldout.lines) & new)):
-                taught |= tests.intersection(_sources(earlier.about, chunk.take(places)))
+    """The held-out lines that were heard in a file of the same name, or in a copy under another."""
+    tests, tested_lines = defaultdict[Line, list[int]](list), defaultdict[int, set[int]](set)
+    for file, line in _sources(about, heldout):
+        tests[line].append(file)
+        tested_lines[file].add(line.number)
+    alike = defaultdict[tuple[int, int], set[Line]](set)
+    heard_lines = defaultdict[int, set[int]](set)
+    for other, line in _heard_on_the_same_lines(earlier, heldout) if tests else ():
+        heard_lines[other].add(line.number)
+        for file in tests.get(line, ()):
+            alike[file, other].add(line)
+    names, other_names = _names(about), _names(earlier.about)
+    taught = {
+        (file, line)
+        for (file, other), lines in alike.items()
+        if names[file] == other_names[other]
+        or _is_copy(lines, len(tested_lines[file] & heard_lines[other]))
+        for line in lines
+    }
     return len(taught)
 
 
-def _sources(about: About, said: Utterances) -> Iterator[tuple[str, int, str]]:
-    """File name, line and words. Children's files share names, so `oh yes` may match by chance."""
+def _is_copy(alike: set[Line], compared: int) -> bool:
+    """Among many files a stock phrase falls on the same line by chance, but most lines do not."""
+    return len({line.words for line in alike}) > 1 and 2 * len(alike) > compared
+
+
+def _heard_on_the_same_lines(earlier: Corpus, heldout: Utterances) -> Iterator[tuple[int, Line]]:
+    for chunk in earlier.chunks():
+        if chunk.lines is not None and heldout.lines is not None:
+            new = True if chunk.repeated is None else ~chunk.repeated
+            if len(places := np.flatnonzero(np.isin(chunk.lines, heldout.lines) & new)):
+                yield from _sources(earlier.about, chunk.take(places))
+
+
+def _names(about: About) -> list[str]:
+    """Without folders, and with a last one for the utterances that come from no file."""
+    return [*(PurePath(name).name for name in about.files), ""]
+
+
+def _sources(about: About, said: Utterances) -> Iterator[tuple[int, Line]]:
+    """Each file and line, but for short ones: `oh yes` would match by chance."""
     if said.files is None or said.lines is None:
         return
-    names = [*(PurePath(name).name for name in about.files), ""]
     texts = about.inventory.text(said.units, said.offsets, said.gold).split("\n")
-    for file, line, text in zip(said.files.tolist(), said.lines.tolist(), texts, strict=False):
-        if line and text.count(" ") >= 2:
-            yield names[file], line, text
+    for file, number, text in zip(said.files.tolist(), said.lines.tolist(), texts, strict=False):
+        if number and text.count(" ") >= 2:
+            yield file, Line(number, text)

@@ -28,6 +28,23 @@ def test_a_holdout_that_was_heard_earlier_is_refused():
         run("one.txt", after="part", holdout=0.2, seed=1)
 
 
+def test_a_renamed_copy_teaches_the_holdout_too(tmp_path):
+    run("one.txt", log="all")
+    run("one.txt", log="part", holdout=0.2)
+    (tmp_path / "one.txt").rename("copy.txt")
+    with pytest.raises(InputError, match="at least 20 of its 20 held-out"):
+        run("copy.txt", after="all", holdout=0.2)
+    assert run("copy.txt", after="part", holdout=0.2).complete
+
+
+def test_another_file_may_share_a_few_lines_by_chance(tmp_path):
+    run("one.txt", log="all")
+    lines = (tmp_path / "one.txt").read_text().split("\n")
+    other = [line if number % 5 == 0 else f"{line} ky" for number, line in enumerate(lines)]
+    (tmp_path / "other.txt").write_text("\n".join(other))
+    assert run("other.txt", after="all", holdout=0.5).complete
+
+
 def test_the_earlier_stream_is_named_with_the_units_that_it_shares():
     run("one.txt", log="first")
     notes = " ".join(run("two.txt", after="first", log="second").as_dict()["corpus"]["notes"])
