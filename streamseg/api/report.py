@@ -6,6 +6,7 @@ from pathlib import Path
 
 from streamseg.engine.playback import as_logged, asking_for
 from streamseg.errors import InputError, Tell, check_known, silent
+from streamseg.experiments.locations import Corpora, check_needs_corpora
 from streamseg.log.reader import Log
 from streamseg.log.sweeps import Cell, Manifest, SweepFolder
 from streamseg.outputs import check_outputs, save
@@ -38,6 +39,7 @@ def report(
     figures: str | Path | None = None,
     formats: str | Sequence[str] = plots.FORMATS,
     rerun: float = RERUN_SECONDS,
+    corpus: Corpora | None = None,
     force: bool = False,
     tell: Tell = silent,
 ) -> Path:
@@ -48,7 +50,8 @@ def report(
     are as for `words`. Each figure is also saved in the folder `figures`, in these `formats`, and
     each table in the folder `tables`, as LaTeX and Markdown.
     A sweep keeps no answers, so for errors and examples its first seed is run again, for at most
-    `rerun` seconds. `force` allows overwriting files.
+    `rerun` seconds. `corpus` says where its corpora are, if they have moved. `force` allows
+    overwriting files.
     """
     source = Path(source).expanduser()
     page_path = Path(out or source.resolve().stem + ".html").expanduser()
@@ -57,10 +60,11 @@ def report(
     if page_path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page_path}: a report is a web page. End its name with .html.")
     check_outputs([page_path], [source], force)
+    check_needs_corpora(source, corpus)
     axis, groupings = _axis_and_groupings(by)
     children = norms_or_none(norms, norms_language, tell)
     if source.is_dir():
-        study, reads = _sweep_study(source, rerun, tell)
+        study, reads = _sweep_study(source, corpus, rerun, tell)
     else:
         study, reads = _log_study(source, groupings)
     contenders = [each for condition in study.conditions for each in condition.contenders]
@@ -136,13 +140,19 @@ def _log_study(path: Path, groupings: list[str]) -> tuple[Study, Iterable[Path]]
     return study, [path]
 
 
-def _sweep_study(path: Path, rerun: float, tell: Tell) -> tuple[Study, Iterable[Path]]:
+def _sweep_study(
+    path: Path, corpus: Corpora | None, rerun: float, tell: Tell
+) -> tuple[Study, Iterable[Path]]:
     from streamseg.experiments.samples import add_samples  # a log does without the engine
 
     folder = SweepFolder(path)
     shown = shown_manifest(folder.manifest)
     if not (conditions := _conditions(folder, shown)):
         raise InputError(f"{path} has no finished run. Run the sweep again to make them.")
+    if corpus:
+        from streamseg.experiments.whereabouts import with_corpora  # it brings in the compiler
+
+        folder = with_corpora(folder, corpus)
     corpora = add_samples(folder, conditions, rerun, tell)
     finished = sum(len(c.runs) for each in conditions.values() for c in each.contenders)
     missing = (

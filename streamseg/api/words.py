@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from streamseg.engine.playback import as_logged, asking_for
 from streamseg.errors import InputError, Tell, silent
+from streamseg.experiments.locations import Corpora, check_needs_corpora
 from streamseg.limits import LEARNERS
 from streamseg.log.outcome import Outcome
 from streamseg.log.reader import Log
@@ -29,6 +30,7 @@ def words(
     norms: str | Path | None = None,
     norms_language: str | None = None,
     function_words: str | Sequence[str] | None = None,
+    corpus: Corpora | None = None,
     force: bool = False,
     tell: Tell = silent,
 ) -> Words:
@@ -36,15 +38,17 @@ def words(
 
     `norms` is `wordbank` or a CSV file of children's ages of acquisition; of several languages it
     takes `norms_language`, or else the one that matches best. `function_words` are those of the
-    stream, for reasonable errors. `force` allows overwriting `out`.
+    stream, for reasonable errors. `corpus` says where a sweep's corpora are, if they have moved.
+    `force` allows overwriting `out`.
     """
     source, target = Path(source).expanduser(), None if out is None else Path(out).expanduser()
     outputs = [target] if target else []
     check_outputs(outputs, [source], force)
+    check_needs_corpora(source, corpus)
     children, reads = norms_or_none(norms, norms_language, tell), list[Path]()
     settings = {"function_words": function_words} if function_words else {}
     if source.is_dir():
-        streams = list(_of_sweep(SweepFolder(source), settings, reads, tell))
+        streams = list(_of_sweep(SweepFolder(source), corpus, settings, reads, tell))
     else:
         streams = [_of_log(source, settings, tell)]
     if not any(run.overall.word.true for s in streams for runs in s.learners for run in runs):
@@ -72,11 +76,19 @@ def _of_log(path: Path, settings: dict[str, Any], tell: Tell) -> StreamWords:
 
 
 def _of_sweep(
-    folder: SweepFolder, settings: dict[str, Any], reads: list[Path], tell: Tell
+    folder: SweepFolder,
+    corpora: Corpora | None,
+    settings: dict[str, Any],
+    reads: list[Path],
+    tell: Tell,
 ) -> Iterator[StreamWords]:
     manifest, shown = folder.manifest, shown_manifest(folder.manifest)
     finished, counted, problems = 0, 0, list[str]()
     reads += folder.files()
+    if corpora:
+        from streamseg.experiments.whereabouts import with_corpora  # it brings in the compiler
+
+        folder = with_corpora(folder, corpora)
     labels = zip(manifest.corpora, shown.corpora.items(), strict=True)
     for (corpus, (label, about)), order in product(labels, manifest.orders):
         cells = {

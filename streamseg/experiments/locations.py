@@ -1,7 +1,7 @@
 """The files that a scenario names: placed beside it, shortened for sharing, and found again."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,8 @@ from streamseg.paths import places, portable, without_folders
 Settings = dict[str, Any]
 """A scenario as plain data."""
 Move = Callable[[str], str]
+Corpora = str | Path | Sequence[str | Path]
+"""Where the user says that a sweep's corpora are: each under any name, or a folder with them."""
 
 CORPUS_PATHS = ("source", "stress", "gold", "morphemes", "pronunciations")
 """The settings of a corpus that name files."""
@@ -57,6 +59,11 @@ def found_again(settings: Settings, homes: list[Path], remedy: str) -> Settings:
         raise InputError(f"cannot find {without_folders(name)}, which the run read. {remedy}")
 
     return _with_inputs(settings, move)
+
+
+def check_needs_corpora(source: Path, corpora: Corpora | None) -> None:
+    if corpora and source.is_file():
+        raise InputError("--corpus is for a sweep's folder. A log holds its own speech.")
 
 
 def can_find_again(settings: Settings, home: Path | None) -> bool:
