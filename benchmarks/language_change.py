@@ -1,4 +1,4 @@
-"""How fast learners recover after a change of language, as the tables of docs/scenarios.md.
+"""How fast learners recover after a change of language, as the tables of docs/transforms.md.
 
 Usage: python benchmarks/language_change.py [LEARNER ...]
 """

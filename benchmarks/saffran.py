@@ -1,4 +1,4 @@
-"""Which learners tell Saffran's words from part-words, as the table of docs/scenarios.md.
+"""Which learners tell Saffran's words from part-words, as the table of docs/probes.md.
 
 Then how well `rehearsal` cuts 600 tokens of that language, as in docs/rehearsal.md.
 

@@ -21,8 +21,11 @@ from streamseg.stimuli.languages import Language
 from streamseg.stimuli.timeline import Timing
 from streamseg.stimuli.vocabularies import Vocabulary
 
-PAGE = (Path(__file__).parents[2] / "docs/scenarios.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+DOCS = Path(__file__).parents[2] / "docs"
+TOPICS = ["scenarios", "timeline", "transforms", "artificial", "probes"]
+PAGE = "".join((DOCS / f"{topic}.md").read_text(encoding="utf-8") for topic in TOPICS)
+# tests/test_docs.py runs those that the reader is told to save.
+EXAMPLES = re.findall(r"(?<!`:\n\n)```toml\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
