@@ -60,7 +60,7 @@ def _describe(card: "LearnerCard", page: click.HelpFormatter) -> None:
                 spec = SpecText.of(card.name, {key: value})
                 page.write_text(str(spec).removeprefix(f"{card.name}:"))
         page.write_paragraph()
-        page.write_text(f"To set parameters, write --learner {card.name}:NAME=VALUE,NAME=VALUE.")
+        page.write_text(f'To set parameters, write --learner "{card.name}:NAME=VALUE,NAME=VALUE".')
     with page.section("What it can do"):
         page.write_dl([(name, f"It can {_ABILITIES[name]}.") for name in card.operations])
     page.write_paragraph()

@@ -25,7 +25,7 @@ _SPEECH = group(
     option("--child NAME", "Keep only what this child heard.", "every child"),
     option(
         "--roles ROLES",
-        "Keep only these speakers, as in Mother,Father.",
+        'Keep only these speakers, as in "Mother,Father".',
         "all but the child and the media",
     ),
     option(
@@ -34,7 +34,7 @@ _SPEECH = group(
         "both",
         type=choice("child", "other"),
     ),
-    option("--language CODES", "Keep only these languages, as in eng,spa.", "every language"),
+    option("--language CODES", 'Keep only these languages, as in "eng,spa".', "every language"),
     option(
         "--min-age AGE",
         'Keep what was heard from this age on. Write 18mo, or "1;6" for years;months, or '
@@ -192,6 +192,12 @@ OUT = option(
     "Write the result to this file, in UTF-8.",
     "print it",
     callback=lambda context, option, name: None if name == "-" else name,
+)
+SWEEP_CORPUS = option(
+    "--corpus PATH",
+    "Say where a sweep's corpus, or its folder, is now. Repeat the option for several.",
+    "beside the sweep's folder",
+    multiple=True,
 )
 norms_options = group(
     "Comparing with children",

@@ -39,6 +39,7 @@ from streamseg.cli.help import choice, command, group, option
     ),
 )
 @options.norms_options
+@group("Finding files", options.SWEEP_CORPUS)
 @group(
     options.OUTPUT,
     option("--out FILE.html", "Write the page to this file.", "the name of LOG or DIR, with .html"),

@@ -49,8 +49,8 @@ from streamseg.errors import StreamsegError
     option("--seed N", "Number the seeds from N.", "0", type=int),
     option(
         "--vary SETTING=A,B",
-        "Try each of these values of a setting, as in limit=1000,5000. Repeat the option for more "
-        "settings.",
+        'Try each of these values of a setting, as in "limit=1000,5000". Repeat the option for '
+        "more settings.",
         multiple=True,
     ),
 )

@@ -18,6 +18,7 @@ from streamseg.cli.help import command, group, option
 )
 @click.argument("source", metavar="LOG|DIR")
 @options.norms_options
+@group("Finding files", options.SWEEP_CORPUS)
 @group(options.SCORING, options.FUNCTION_WORDS)
 @group(
     options.OUTPUT,
