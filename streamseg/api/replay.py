@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from streamseg.api.result import Result
 from streamseg.durations import Span, parse_block
-from streamseg.engine.playback import Transport, as_logged, asking_for, paced, rescored, within
+from streamseg.engine.pacing import Transport
+from streamseg.engine.playback import as_logged, asking_for, paced, rescored, within
 from streamseg.errors import InputError
 from streamseg.log.reader import Log
 from streamseg.log.records import Record, Sink, fan_out

@@ -12,6 +12,7 @@ from streamseg.api.run import with_trained
 from streamseg.corpus.corpus import Corpus
 from streamseg.corpus.inventories import in_inventory
 from streamseg.corpus.settings import STANDARD_INPUT
+from streamseg.engine.pacing import Transport
 from streamseg.engine.simulation import Plan
 from streamseg.errors import InputError, Tell, silent
 from streamseg.experiments.earlier import check_unchanged
@@ -37,11 +38,13 @@ def resume(
     sinks: Sequence[Sink] = (),
     result: Result | None = None,
     tell: Tell = silent,
+    transport: Transport | None = None,
 ) -> Result:
     """Finish the run in a log, and write its `segmented` files. Its learners hear it all again.
 
     `learners` names again any that are not built in. `corpus` says where the corpus is, if not
     beside the log. `force` allows replacing `segmented` files that another run wrote.
+    A `transport` pauses and steps.
     """
     result, opened = result or Result(), Log(log)
     sink, reads = fan_out([result, *sinks]), [opened.path]
@@ -56,7 +59,7 @@ def resume(
             scenario = _scenario(opened, corpus)
             reads += map(Path, inputs_of(scenario.as_dict()))
             simulation = simulation_of(_plan(opened, scenario, tell), specs)
-            simulation.run_to_end(fan_out([continuation, sink]), continuation.heard)
+            simulation.run_to_end(fan_out([continuation, sink]), transport, continuation.heard)
             with_trained(result, simulation)
     if opened.header.scenario.get("segmented"):
         _write_segmented(Log(log), reads, force, tell)

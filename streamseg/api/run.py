@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from streamseg.api.result import Result
+from streamseg.engine.pacing import Transport
 from streamseg.engine.simulation import Simulation
 from streamseg.engine.threads import Worker
 from streamseg.errors import InputError, Tell, silent
@@ -28,6 +29,7 @@ def run(
     sinks: Sequence[Sink] = (),
     result: Result | None = None,
     tell: Tell = silent,
+    transport: Transport | None = None,
     **settings: Any,
 ) -> Result:
     """Run a scenario: a TOML file, the name of a shipped one, or by default the nursery demo.
@@ -36,10 +38,11 @@ def run(
     `limit`, `holdout`, `after`, `log`, `segmented`, `unit` and every other setting of a scenario
     or its corpus. `force` allows overwriting files. `sinks` are given the records as they happen,
     and so is `result`, which thus survives Ctrl-C. `tell` is given messages about downloads.
+    A `transport` pauses and steps.
     """
     result, ready = result or Result(), _prepare(scenario, learners, force, tell, settings)
     with ready.outputs([result, *sinks]) as sink:
-        ready.simulation.run_to_end(sink)
+        ready.simulation.run_to_end(sink, transport)
     return with_trained(result, ready.simulation)
 
 

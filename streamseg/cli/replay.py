@@ -50,7 +50,7 @@ def replay(log: str, paused: bool, as_json: bool, **flags: Any) -> None:
     change the speed, and ? explains the screen.
     """
     from streamseg.cli.screen import showing
-    from streamseg.engine.playback import Transport
+    from streamseg.engine.pacing import Transport
     from streamseg.views.terminal.keyboard import has_keyboard
 
     if paused and not has_keyboard():

@@ -1,14 +1,14 @@
 """Replay: a log as the source of records, and the ways to reshape it."""
 
-import queue
+import time
+from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 import msgspec
 
-from streamseg.arrays import Floats
+from streamseg.corpus.utterances import Utterances
 from streamseg.durations import Span
-from streamseg.engine.pacing import Pacer
+from streamseg.engine.pacing import Transport
 from streamseg.errors import InputError
 from streamseg.log.reader import Log
 from streamseg.log.records import (
@@ -23,8 +23,6 @@ from streamseg.log.records import (
     Tested,
     Trailer,
 )
-
-Command = Literal["pause", "step", "block", "faster", "slower"]
 
 
 def as_logged(log: Log) -> Iterator[Record]:
@@ -95,43 +93,17 @@ def within(records: Iterable[Record], start: int, end: int) -> Iterator[Record]:
                 yield record
 
 
-class Transport:
-    """Decides when a replay moves on. Any thread may `send` it commands."""
-
-    def __init__(self, speed: float | None = None, paused: bool = False) -> None:
-        self.paused = paused
-        self.pacer = Pacer(speed) if speed else None
-        self._commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
-
-    def send(self, command: Command) -> None:
-        self._commands.put(command)
-
-    def release(self, onsets: Floats) -> int:
-        """Wait, then say how many of the coming utterances to show."""
-        while True:
-            delay = self.pacer.delay(onsets[0]) if self.pacer else 0.0
-            try:
-                command = self._commands.get(timeout=0.2 if self.paused else min(delay, 0.2))
-            except queue.Empty:
-                if self.paused or delay > 0.2:
-                    continue
-                return self.pacer.due(onsets) if self.pacer else len(onsets)
-            if command in ("step", "block"):
-                self.paused = True
-                return 1 if command == "step" else len(onsets)
-            self.paused ^= command == "pause"
-            if self.pacer:
-                self.pacer.speed *= {"faster": 2.0, "slower": 0.5}.get(command, 1.0)
-                self.pacer.restart(onsets[0])
-
-
 def paced(records: Iterable[Record], transport: Transport) -> Iterator[Record]:
     """The records, with each Heard and its answers cut up as the transport releases them."""
     held: list[Record] = []
     for record in records:
-        if isinstance(record, Heard | Trailer):
+        if isinstance(record, Header):
+            transport.begin(record.block)
+        elif isinstance(record, Heard | Trailer) and held:
             yield from _released(held, transport)
             held = []
+        while isinstance(record, Trailer) and not transport.may_end():
+            time.sleep(transport.patience)
         if isinstance(record, Heard) or held:
             held.append(record)
         else:
@@ -139,19 +111,34 @@ def paced(records: Iterable[Record], transport: Transport) -> Iterator[Record]:
 
 
 def _released(held: list[Record], transport: Transport) -> Iterator[Record]:
-    if not held:
-        return
-    heard = held[0]
-    assert isinstance(heard, Heard) and heard.utterances.onsets is not None
-    # Late answers to this very Heard come after those to earlier ones, and must stay there.
-    late = {r.learner for r in held if isinstance(r, Answered) and r.start < heard.start}
-    answers = [r for r in held if isinstance(r, Answered) and r.learner not in late]
+    """A Heard and the records that follow it, up to the next."""
+    heard, *rest = held
+    assert isinstance(heard, Heard)
     start = heard.start
-    while start < heard.end:
-        end = start + transport.release(heard.utterances.onsets[start - heard.start :])
+    if (count := _awaited(transport, start, heard.utterances)) == len(heard.utterances):
+        yield from held
+        return
+    # Late answers to this very Heard come after those to earlier ones, and must stay there.
+    late = {r.learner for r in rest if isinstance(r, Answered) and r.start < heard.start}
+    answers = [r for r in rest if isinstance(r, Answered) and r.learner not in late]
+    scores = [r for r in rest if isinstance(r, Scored) and r.learner not in late]
+    waiting = deque(sorted(scores, key=lambda scored: scored.end))
+    while True:
+        end = start + count
         yield heard.part(start, end)
         for answer in answers:
             if max(start, answer.start) < min(end, answer.end):
                 yield answer.part(max(start, answer.start), min(end, answer.end))
-        start = end
-    yield from (record for record in held[1:] if record not in answers)
+        while waiting and waiting[0].end <= end:
+            yield waiting.popleft()
+        if (start := end) == heard.end:
+            break
+        count = _awaited(transport, start, heard.part(start, heard.end).utterances)
+    shown = {*map(id, answers), *map(id, scores)}
+    yield from (record for record in rest if id(record) not in shown)
+
+
+def _awaited(transport: Transport, start: int, coming: Utterances) -> int:
+    while not (count := transport.release(start, coming)):
+        time.sleep(transport.patience)
+    return count

@@ -16,7 +16,7 @@ from streamseg.corpus.corpus import Corpus
 from streamseg.corpus.utterances import Utterances
 from streamseg.durations import Span
 from streamseg.engine.agents import Agent, Reply, Request, raise_failure
-from streamseg.engine.pacing import Pacer
+from streamseg.engine.pacing import Transport
 from streamseg.engine.recorder import Recorder
 from streamseg.engine.schedule import Schedule, Step
 from streamseg.engine.source import batches
@@ -69,17 +69,23 @@ class Simulation:
         self._whole = [plan.corpus.whole(f"learner {entrants[p].spec}") for p in self._batch[:1]]
         self._recorder = Recorder(self.header, plan.corpus)
 
-    async def run(self, sink: Sink, unpaced: int = 0) -> None:
-        """Hand `sink` a header, then records as they happen, then a trailer, however it ends."""
-        heldout = self._plan.heldout
+    async def run(self, sink: Sink, transport: Transport | None = None, unpaced: int = 0) -> None:
+        """Hand `sink` a header, then records as they happen, then a trailer, however it ends.
+
+        The first `unpaced` utterances come at once, whatever the plan's speed.
+        """
+        heldout, transport = self._plan.heldout, transport or Transport()
+        transport.begin(self._plan.block, self._plan.speed, unpaced)
         sink([self.header] if heldout is None else [self.header, HeldOut(heldout)])
         trailer = Trailer("interrupted")
         try:
             async with asyncio.TaskGroup() as tasks:
                 lanes = [tasks.create_task(self._side_lane(place, sink)) for place in self._batch]
-                await self._main_lane(tasks, sink, unpaced)
+                await self._main_lane(tasks, sink, transport)
                 for lane in lanes:
                     sink(list(await lane))
+            while not transport.may_end():
+                await asyncio.sleep(transport.patience)
             trailer = Trailer("complete")
         except ExceptionGroup as errors:
             error = errors.exceptions[0]
@@ -93,9 +99,9 @@ class Simulation:
                 trailer = msgspec.structs.replace(trailer, corpus=self.header.corpus)
             sink([*self._recorder.finish(), trailer])
 
-    def run_to_end(self, sink: Sink, unpaced: int = 0) -> None:
+    def run_to_end(self, sink: Sink, transport: Transport | None = None, unpaced: int = 0) -> None:
         """`run`, for a caller that waits."""
-        with LoopThread(self.run(sink, unpaced)) as background:
+        with LoopThread(self.run(sink, transport, unpaced)) as background:
             background.join()
 
     @property
@@ -128,7 +134,7 @@ class Simulation:
             finally:
                 wanted = False
 
-    async def _main_lane(self, tasks: asyncio.TaskGroup, sink: Sink, unpaced: int) -> None:
+    async def _main_lane(self, tasks: asyncio.TaskGroup, sink: Sink, transport: Transport) -> None:
         """The online learners, in lock-step. Gold goes round them, by a queue of its own."""
         agents = [self.agents[place] for place in self._online]
         steps: asyncio.Queue[list[Step] | None] = asyncio.Queue(3 * QUEUED_BATCHES)
@@ -140,7 +146,7 @@ class Simulation:
             tasks.create_task(_serve(agent, inboxes[-1], outboxes[-1]))
 
         async def feed() -> None:
-            async for batch in self._batches(agents, unpaced):
+            async for batch in self._batches(agents, transport):
                 await steps.put(batch)
                 for inbox in inboxes:
                     await inbox.put(_requests(batch))
@@ -162,19 +168,25 @@ class Simulation:
                     sink(records)
         sink(self._recorder.finish())
 
-    async def _batches(self, agents: list[Agent], unpaced: int) -> AsyncIterator[list[Step]]:
+    async def _batches(
+        self, agents: list[Agent], transport: Transport
+    ) -> AsyncIterator[list[Step]]:
         plan = self._plan
         schedule = Schedule(plan.block, plan.heldout, plan.test_blocks, plan.probes)
-        pacer = Pacer(plan.speed) if plan.speed else None
 
         def slowest() -> float:
             return max((agent.seconds_per_unit for agent in agents), default=0.0)
 
-        empty = True
-        async for utterances in batches(plan.corpus, slowest, pacer, unpaced):
-            empty = False
-            yield list(schedule.steps(utterances))
-        if empty:
+        sent = 0
+        async for coming in batches(plan.corpus, slowest):
+            while (count := transport.release(sent, coming)) < len(coming):
+                if count:
+                    yield list(schedule.steps(coming.part(0, count)))
+                    sent, coming = sent + count, coming.part(count, len(coming))
+                await asyncio.sleep(0 if count else transport.patience)
+            yield list(schedule.steps(coming))
+            sent += count
+        if not sent:
             raise InputError(f"{plan.corpus.about.name} has no utterances.")
         yield list(schedule.last_steps())
 

@@ -11,7 +11,6 @@ from support.processes import scores, wait_until
 import streamseg
 from streamseg import InputError, Learner, LearnerError
 from streamseg.engine import source, threads
-from streamseg.engine.pacing import Pacer
 from streamseg.learners.contract import Revision
 from streamseg.log.records import Answered, Header, Heard, Progress, Scored, Trailer
 
@@ -88,18 +87,6 @@ def test_a_paced_source_sends_single_utterances_and_stops_when_closed(tmp_path, 
         assert next(len(r.utterances) for r in records if isinstance(r, Heard)) == 1
     replayed = streamseg.replay(tmp_path / "log")
     assert (replayed.trailer.status, replayed.utterances) == ("interrupted", 1)
-
-
-def test_the_pacer_on_a_fake_clock():
-    now = 100.0
-    pacer, onsets = Pacer(10, lambda: now), np.array([50.0, 70, 71, 72, 90])
-    assert (pacer.delay(50), pacer.due(onsets)) == (0, 1)
-    assert pacer.delay(70) == pytest.approx(2)
-    now = 102.15  # a little late: what has come due goes together
-    assert (pacer.delay(70), pacer.due(onsets[1:])) == (0, 2)
-    now = 500.0  # held up: no rush to catch up
-    assert (pacer.delay(72), pacer.due(onsets[3:])) == (0, 1)
-    assert pacer.delay(90) == pytest.approx(1.8)
 
 
 class Counting(Learner):

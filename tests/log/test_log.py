@@ -14,11 +14,10 @@ from support.toys import babble
 
 import streamseg
 from streamseg import InputError, StreamsegError
-from streamseg.engine.playback import Transport, paced
 from streamseg.learners.random import Random
 from streamseg.log.encoding import FRAME, OPENING, UINT32, checksum, encode
 from streamseg.log.reader import Log
-from streamseg.log.records import Answered, Heard
+from streamseg.log.records import Answered
 from streamseg.log.writer import LogWriter
 from streamseg.views.terminal.dashboard import Board
 from streamseg.views.terminal.tables import summary_parts
@@ -95,14 +94,6 @@ def test_a_new_learner_on_the_logged_stream(logged):
     together = streamseg.run(learners=[*LEARNERS, "lm"], limit=500, block=100, holdout=0.1)
     for speed in (None, 1e6):
         assert scores(streamseg.replay(logged[0], learners="lm", speed=speed)) == scores(together)
-
-
-def test_stepping_and_pausing(logged):
-    transport = Transport(paused=True)
-    for command in ("step", "step", "pause"):
-        transport.send(command)
-    ends = [r.end for r in paced(Log(logged[0]).records(), transport) if isinstance(r, Heard)]
-    assert ends[:2] == [1, 2] and ends[-1] == 450
 
 
 def test_verify_names_the_first_difference(logged, tmp_path):

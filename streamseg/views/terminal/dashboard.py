@@ -12,7 +12,7 @@ from rich.live import Live
 from rich.text import Text
 
 from streamseg.corpus.legible import reparted
-from streamseg.engine.playback import Transport
+from streamseg.engine.pacing import Transport
 from streamseg.learners.contract import Snapshot
 from streamseg.log.records import (
     Answered,
@@ -268,7 +268,7 @@ class Dashboard(ExitStack):
     def _frame(self) -> Group:
         footer, transport = "", self._transport
         if transport:
-            speed = f"{transport.pacer.speed:g}x" if transport.pacer else "flat out"
+            speed = f"{transport.speed:g}x" if transport.speed else "flat out"
             footer = f"{'paused' if transport.paused else speed}  {keyboard.HELP}"
         width, height = self._console.size
         with self._lock:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from streamseg.engine.playback import Command, Transport
+from streamseg.engine.pacing import Command, Transport
 
 KEYS: dict[str, Command] = {
     " ": "pause",
