@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from streamseg.api.result import Result
 from streamseg.cli.display import announcing_compiles, learners_printing_aside, print_json, tell
-from streamseg.engine.playback import Transport
+from streamseg.engine.pacing import Transport
 from streamseg.log.records import Sink
 from streamseg.views.terminal.progress import ProgressLines
 
@@ -43,8 +43,9 @@ def _print(result: Result, as_json: bool) -> None:
     if as_json:
         print_json(result.as_dict())
     else:
-        from streamseg.views.terminal.tables import print_summary
+        from streamseg.views.terminal.tables import print_summary, summary_key
 
         print_summary(result)
+        tell(summary_key(result))
     if not result.complete:
         tell(ending(result))

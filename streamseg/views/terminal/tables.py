@@ -44,6 +44,7 @@ _HEADINGS = {
     "undersegmentation": "under\nseg",
 }
 _IF_WIDE = {"first_word": "first\nword", "last_word": "last\nword"}
+_WIDE = 130
 _COLUMNS = """\
 P (precision) is the share of what was found that is right, R (recall) is the
 share of the truth that was found, and F combines the two. They count boundaries
@@ -80,8 +81,14 @@ def sheet_parts(sheets: Iterable["Sheet"]) -> Iterator[RenderableType]:
 
 def print_summary(summary: Summary) -> None:
     console = output_console()
-    for part in summary_parts(summary, wide=console.width >= 130):
+    for part in summary_parts(summary, wide=console.width >= _WIDE):
         console.print(part, soft_wrap=isinstance(part, Text))
+
+
+def summary_key(summary: Summary) -> str:
+    """What the summary's columns and marks mean."""
+    wide = output_console().width >= _WIDE
+    return "\n".join(["", _COLUMNS, *[_EDGE_COLUMNS] * wide, *marks_explained(summary.header)])
 
 
 def summary_parts(summary: Summary, wide: bool) -> Iterator[RenderableType]:
@@ -128,7 +135,6 @@ def summary_parts(summary: Summary, wide: bool) -> Iterator[RenderableType]:
         yield text_table(title, [f"{by}: learner", *headings.values(), "utter-\nances"], rows)
         if all(set(each.groupings[by]) <= {UNKNOWN} for each in learners):
             yield Text(f"This stream names no {by}.")
-    yield from _key(summary, wide)
     if counts_words(header.scenario):
         from streamseg.results.words.collection import StreamWords
         from streamseg.views.sheets import error_sheets
@@ -136,14 +142,6 @@ def summary_parts(summary: Summary, wide: bool) -> Iterator[RenderableType]:
         runs = [[each] for each in learners]
         yield from sheet_parts(error_sheets(StreamWords("", header.corpus, runs)))
     yield from _probe_table(summary)
-
-
-def _key(summary: Summary, wide: bool) -> Iterator[RenderableType]:
-    """What the columns and the marks mean."""
-    if any(each.overall for each in summary.learners):
-        yield from ("", Text(_COLUMNS, "dim"))
-        yield from [Text(_EDGE_COLUMNS, "dim")] * wide
-        yield from (Text(line, "dim") for line in marks_explained(summary.header))
 
 
 def _probe_table(summary: Summary) -> Iterator[RenderableType]:
