@@ -16,6 +16,7 @@ from streamseg.corpus.corpus import About
 from streamseg.durations import Span
 from streamseg.errors import InputError
 from streamseg.log.outcome import Outcome
+from streamseg.outputs import patiently
 
 FORMAT = 1
 MANIFEST = "sweep.json"
@@ -68,7 +69,7 @@ def packed(run: msgspec.Struct) -> bytes:
 def unpacked(path: Path, kind: type[Stored]) -> Stored | None:
     """None if there is no such file."""
     try:
-        return msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=kind)
+        return msgspec.msgpack.decode(gzip.decompress(patiently(path.read_bytes)), type=kind)
     except FileNotFoundError:
         return None
     except (OSError, EOFError, ValueError, zlib.error, msgspec.DecodeError) as error:
@@ -124,7 +125,7 @@ class SweepFolder:
 def _read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
-        plain = msgspec.json.decode(path.read_bytes())
+        plain = msgspec.json.decode(patiently(path.read_bytes))
         if isinstance(plain, dict) and plain.get("format", FORMAT) != FORMAT:
             raise InputError(
                 f"{folder} has sweep format {plain['format']}, and this streamseg reads format "

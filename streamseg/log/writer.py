@@ -1,11 +1,11 @@
 """Writing a log."""
 
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from streamseg.errors import InputError, StreamsegError
+from streamseg.locks import try_lock
 from streamseg.log.encoding import encode
 from streamseg.log.records import Record
 from streamseg.outputs import already_exists
@@ -23,16 +23,9 @@ class LogWriter:
             raise already_exists(path) from None
         except OSError as error:
             raise InputError(f"{path}: cannot write the log: {error.strerror}.") from None
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise InputError(f"{path} is being written by another run.") from None
-            except OSError:
-                pass  # some network file systems have no locks
+        if not try_lock(self._file):
+            self._file.close()
+            raise InputError(f"{path} is being written by another run.")
         self._broken = False
 
     def empty(self) -> None:
