@@ -35,6 +35,14 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name!r}.{hint} Known: {', '.join(choices) or 'none'}.")
 
 
+def missing_package(needer: str, extra: str) -> InputError:
+    """The error for one of streamseg's extras that is not installed."""
+    return InputError(
+        f"{needer} needs the package {extra}. In streamseg's folder, run "
+        f'`uv sync --extra {extra}` if you use uv, or else `pip install ".[{extra}]"`.'
+    )
+
+
 def check_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
     """Refuse the first of `names` that is not known."""
     for name in names:

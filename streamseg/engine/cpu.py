@@ -55,12 +55,27 @@ class ThreadsStopwatch(Stopwatch):
 
 
 def _clocks(threads: set[threading.Thread]) -> dict[threading.Thread, float]:
-    """Each thread's CPU time. Only Linux tells one thread of another's."""
+    """Each thread's CPU time, where the system tells one thread of another's."""
     clocks = {}
-    if sys.platform == "linux":
-        for thread in threads:
-            if thread.native_id:
-                # What pthread_getcpuclockid works out; that function crashes on an ended thread.
-                with suppress(OSError):
-                    clocks[thread] = time.clock_gettime(~thread.native_id << 3 | 6)
+    for thread in threads:
+        if thread.native_id:
+            with suppress(OSError):
+                clocks[thread] = _clock(thread.native_id)
     return clocks
+
+
+def _clock(thread: int) -> float:
+    if sys.platform == "linux":
+        # What pthread_getcpuclockid works out; that function crashes on an ended thread.
+        return time.clock_gettime(~thread << 3 | 6)
+    elif sys.platform == "win32":
+        import ctypes
+
+        system, may_query = ctypes.windll.kernel32, 0x0800
+        handle = ctypes.c_void_p(system.OpenThread(may_query, False, thread))
+        _born, _ended, kernel, user = times = [ctypes.c_uint64() for _ in range(4)]
+        found = system.GetThreadTimes(handle, *map(ctypes.byref, times))
+        system.CloseHandle(handle)
+        if found:
+            return (kernel.value + user.value) / 1e7
+    raise OSError("this thread has no clock to read")

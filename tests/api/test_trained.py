@@ -173,7 +173,7 @@ def test_an_agent_keeps_one_thread():
     assert len(seen) > 5 and len(set(seen)) == 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of other threads' time")
+@pytest.mark.skipif(sys.platform == "darwin", reason="other threads' time is not read on macOS")
 def test_cpu_time_includes_the_threads_that_a_learner_starts():
     burnt = []
 

@@ -1,11 +1,10 @@
 """The keys that steer a replay."""
 
 import os
-import select
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from streamseg.engine.pacing import Command, Transport
 
@@ -21,37 +20,74 @@ HELP = "space pause  n step  b block  +/- speed  ctrl-c quit"
 
 
 def has_keyboard() -> bool:
-    """Whether single keys can be read: on a POSIX terminal that this process has to itself."""
+    """Whether single keys can be read: on a terminal that this process has to itself."""
     streams = (sys.stdin, sys.stdout, sys.stderr)
-    if sys.platform == "win32" or not all(stream and stream.isatty() for stream in streams):
+    if not all(stream and stream.isatty() for stream in streams) or os.getenv("TERM") == "dumb":
         return False
     try:
-        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp() and os.getenv("TERM") != "dumb"
-    except OSError:
+        return _is_ours()
+    except (OSError, ValueError):
         return False
 
 
 @contextmanager
 def steering(transport: Transport) -> Iterator[None]:
     """Send keys to the transport as they are pressed."""
+    done = threading.Event()
+
+    def listen() -> None:
+        with suppress(EOFError):
+            while not done.is_set():
+                if _is_pressed() and not done.is_set() and (command := KEYS.get(_key())):
+                    transport.send(command)
+
+    with _single_keys():
+        threading.Thread(target=listen, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+
+
+if sys.platform == "win32":
+    import msvcrt
+    import time
+    from contextlib import nullcontext as _single_keys
+
+    def _is_ours() -> bool:
+        return bool(os.get_terminal_size(sys.stdout.fileno()))  # NUL passes `isatty`, but not this
+
+    def _is_pressed() -> bool:
+        time.sleep(0.02)
+        return msvcrt.kbhit()
+
+    def _key() -> str:
+        key = msvcrt.getch()
+        if key in b"\x00\xe0" and msvcrt.kbhit():  # an arrow or function key has a second byte
+            key += msvcrt.getch()
+        return key.decode("latin-1")
+
+else:
+    import select
     import termios
     import tty
 
-    terminal, done = sys.stdin.fileno(), threading.Event()
-    before = termios.tcgetattr(terminal)
+    def _is_ours() -> bool:
+        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
 
-    def listen() -> None:
-        while not done.is_set():
-            if select.select([terminal], [], [], 0.1)[0] and not done.is_set():
-                if not (key := os.read(terminal, 1)):
-                    return
-                if command := KEYS.get(chr(key[0])):
-                    transport.send(command)
+    def _is_pressed() -> bool:
+        return bool(select.select([sys.stdin], [], [], 0.1)[0])
 
-    tty.setcbreak(terminal)
-    threading.Thread(target=listen, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
-        termios.tcsetattr(terminal, termios.TCSADRAIN, before)
+    def _key() -> str:
+        if not (key := os.read(sys.stdin.fileno(), 1)):
+            raise EOFError
+        return key.decode("latin-1")
+
+    @contextmanager
+    def _single_keys() -> Iterator[None]:
+        before = termios.tcgetattr(sys.stdin)
+        tty.setcbreak(sys.stdin)
+        try:
+            yield
+        finally:
+            termios.tcsetattr(sys.stdin, termios.TCSADRAIN, before)

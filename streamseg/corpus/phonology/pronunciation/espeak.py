@@ -1,9 +1,12 @@
 """Pronunciations by espeak, which would rather spell a word out than fail."""
 
+import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from streamseg.corpus.phonology.languages import ENGLISH, code_of
@@ -17,7 +20,7 @@ from streamseg.corpus.phonology.pronunciation.letter_sounds import (
     script_of,
 )
 from streamseg.corpus.phonology.spelling import JOINERS
-from streamseg.errors import InputError, unknown
+from streamseg.errors import InputError, missing_package, unknown
 
 _PHONES = Notation(phone=" ")
 _HAN = re.compile("[\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
@@ -32,6 +35,13 @@ _READS_HAN = {"zho", "yue", "hak"}
 _NEIGHBOURS = {"LATIN": ("tata", "papa"), "CYRILLIC": ("тата", "папа"), "GREEK": ("τατα", "παπα")}
 _LONGEST_FUNCTION_WORD = 6
 _LONGEST_ACRONYM = 8
+_CHOICE = "PHONEMIZER_ESPEAK_LIBRARY"
+_MAC_PREFIXES = ("/opt/homebrew", "/usr/local", "/opt/local")
+_ON_LINUX = "Install it with `sudo apt install espeak-ng`, or alike."
+_INSTALLING = {
+    "win32": "Install it from https://github.com/espeak-ng/espeak-ng/releases (the .msi file).",
+    "darwin": "Install it with `brew install espeak-ng`.",
+}
 
 
 def has_voice(voice: str) -> bool:
@@ -43,10 +53,28 @@ def _voices() -> dict[str, str]:
     try:
         from phonemizer.backend import EspeakBackend
     except ImportError:
-        raise InputError("--espeak needs another package: pip install phonemizer") from None
-    if not EspeakBackend.is_available():
-        raise InputError("--espeak needs the espeak-ng library: apt install espeak-ng, or alike.")
-    return {voice.lower(): voice for voice in EspeakBackend.supported_languages()}
+        raise missing_package("--espeak", "phonemizer") from None
+    chosen = os.environ.get(_CHOICE)
+    for library in [] if chosen else _installed_libraries():
+        if not EspeakBackend.is_available():
+            EspeakBackend.set_library(str(library))
+    if EspeakBackend.is_available():
+        return {voice.lower(): voice for voice in EspeakBackend.supported_languages()}
+    EspeakBackend.set_library(None)
+    if chosen:
+        raise InputError(f"{_CHOICE} names {chosen}, which cannot be loaded as espeak's library.")
+    raise InputError(
+        f"--espeak needs the program espeak-ng. {_INSTALLING.get(sys.platform, _ON_LINUX)} If it "
+        f"is installed already, set the environment variable {_CHOICE} to its library's file."
+    )
+
+
+def _installed_libraries() -> list[Path]:
+    """In the places of Windows' installer, Homebrew and MacPorts, which no system searches."""
+    programs = filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMW6432")))
+    windows = [Path(folder, "eSpeak NG", "libespeak-ng.dll") for folder in programs]
+    mac = [Path(folder, "lib", "libespeak-ng.dylib") for folder in _MAC_PREFIXES]
+    return [library for library in (*windows, *mac) if library.is_file()]
 
 
 class Espeak:
