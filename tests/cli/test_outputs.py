@@ -3,11 +3,11 @@
 import gzip
 import json
 import os
-import signal
 from pathlib import Path
 
 import pytest
 from support.processes import finish, start, wait_until
+from support.terminals import start_interruptible, terminate
 from support.toys import babble
 
 import streamseg
@@ -97,9 +97,9 @@ def test_answers_replace_an_earlier_runs_whole_or_not_at_all(home):
 
 
 def test_a_terminated_command_leaves_no_draft(home):
-    with start("run", "s.toml", "--speed", "1", "--segmented", "out") as process:
+    with start_interruptible("run", "s.toml", "--speed", "1", "--segmented", "out") as process:
         wait_until(lambda: any(Path().glob("out/.*")))
-        process.send_signal(signal.SIGTERM)
+        terminate(process)
         process.communicate()
     assert process.returncode and not any(Path("out").iterdir())
 

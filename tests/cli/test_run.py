@@ -2,15 +2,12 @@
 
 import json
 import os
-import pty
-import resource
-import signal
 import subprocess
-import sys
 
 import numpy as np
 import pytest
 from support.processes import environment, finish, scores, start, wait_until
+from support.terminals import WINDOWS, ctrl_c, on_terminal, start_interruptible
 
 import streamseg
 from streamseg.log.reader import Log
@@ -93,14 +90,11 @@ def test_learners_are_listed_and_described():
 
 
 def test_ctrl_c_leaves_a_good_log(tmp_path):
-    def heed_ctrl_c():  # a shell's background jobs start out ignoring it
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     log = tmp_path / "log"
     options = ["--speed", 200, "--block", 20, "--log", log]
-    with start("run", *LEARNERS, *options, preexec_fn=heed_ctrl_c) as process:
+    with start_interruptible("run", *LEARNERS, *options) as process:
         wait_until(lambda: has_a_block(log))
-        process.send_signal(signal.SIGINT)
+        ctrl_c(process)
         out, err = process.communicate(timeout=60)
     assert process.returncode == 130 and "Traceback" not in err and "multicue:cues=PU" in out
     status, out, err = finish("replay", log, "--verify")
@@ -127,7 +121,10 @@ def test_killed_at_random_moments_it_resumes_to_the_same_end(tmp_path):
         log.unlink()
 
 
+@pytest.mark.skipif(WINDOWS, reason="Windows has no limit on a process's files")
 def test_a_full_disk_is_reported_and_the_log_resumes(tmp_path):
+    import resource
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
@@ -165,29 +162,13 @@ def test_a_learner_that_raises_exits_1(tmp_path):
 
 def test_on_a_terminal_a_replay_waits_for_keys(tmp_path):
     streamseg.run(learners="lm", limit=50, log=tmp_path / "log")
-    ours, theirs = pty.openpty()
-    take_terminal = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0)"
-    command = [sys.executable, "-c", f"{take_terminal}; import streamseg.__main__"]
-    command += ["replay", tmp_path / "log", "--paused"]
-    env = environment(TERM="xterm", COLUMNS="80", LINES="24")
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    screen = bytearray()
-
-    def shows(text):
-        wait_until(lambda: text in screen or screen.extend(os.read(ours, 4096)), seconds=30)
-
-    run = subprocess.Popen(command, env=env, start_new_session=True, **streams)
-    try:
-        os.close(theirs)
-        shows(b"paused")
-        os.write(ours, b"nn")
-        shows(b" 2/50")
-        os.write(ours, b" ")
-        shows(b"First answers")
-        assert run.wait(30) == 0
-    finally:
-        run.kill()
-        os.close(ours)
+    with on_terminal("replay", tmp_path / "log", "--paused") as terminal:
+        terminal.shows("paused")
+        terminal.press("nn")
+        terminal.shows(" 2/50")
+        terminal.press(" ")
+        terminal.shows("First answers")
+        assert terminal.status() == 0
 
 
 def test_a_log_keeps_what_was_left_out_of_standard_input(tmp_path):

@@ -1,14 +1,15 @@
 import csv
 import json
-import os
 import shutil
-import signal
 from itertools import product
 from pathlib import Path
 from statistics import fmean
+from subprocess import Popen
 
+import psutil
 import pytest
 from support.processes import finish, start, wait_until
+from support.terminals import WINDOWS, ctrl_c, start_interruptible
 
 import streamseg
 from streamseg import InputError, limits, shipped
@@ -205,18 +206,17 @@ def test_failed_runs_are_reported_and_cost_no_other(tmp_path):
 
 def alive(pid):
     try:
-        return "Z" not in Path(f"/proc/{pid}/stat").read_text().split()[2]
-    except OSError:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
-@pytest.mark.skipif(not Path("/proc/self").exists(), reason="looks for workers in /proc")
-@pytest.mark.parametrize(("how", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
-def test_a_stopped_sweep_keeps_its_runs_and_leaves_no_worker(tmp_path, how, status):
+@pytest.mark.parametrize(("stop", "status"), [(ctrl_c, 130), (Popen.kill, 1 if WINDOWS else -9)])
+def test_a_stopped_sweep_keeps_its_runs_and_leaves_no_worker(tmp_path, stop, status):
     learners = "--learner=random", f"--learner={OWN}:Every:gate={tmp_path}"
-    with start("sweep", *learners, "--out", tmp_path / "out", "-j1") as process:
+    with start_interruptible("sweep", *learners, "--out", tmp_path / "out", "-j1") as process:
         wait_until(lambda: saved(tmp_path / "out") and any(tmp_path.glob("*.pid")))
-        os.kill(process.pid, getattr(signal, how))
+        stop(process)
         assert process.wait(60) == status
     wait_until(lambda: not alive(next(tmp_path.glob("*.pid")).stem), 20)
     assert [run.entrant.name for run in SweepFolder(tmp_path / "out").runs()] == ["random"]

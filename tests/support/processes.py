@@ -16,7 +16,8 @@ def environment(**changes):
 
 def start(*arguments, **options):
     defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": environment()}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **defaults | options)
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.Popen(command, encoding="utf-8", **defaults | options)
 
 
 def finish(*arguments, input=None, **options):
