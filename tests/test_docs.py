@@ -229,7 +229,7 @@ def test_one_shells_syntax_is_noticed(line):
 def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
-    [command] = [line for line in readme.splitlines() if "bin/pytest" in line]
+    [command] = [line for line in readme.splitlines() if " pytest " in line]
     assert command in (ROOT / ".ci" / "run").read_text().splitlines()
 
 
