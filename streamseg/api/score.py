@@ -3,20 +3,20 @@
 import json
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from streamseg.arrays import Bools, Units
-from streamseg.corpus.read.companions import (
+from streamseg.arrays import Bools, Cuts, Units
+from streamseg.corpus.read.companions.characters import (
     Characters,
     check_same_text,
     check_whole_units,
-    read_text,
 )
+from streamseg.corpus.read.companions.texts import read_characters
 from streamseg.corpus.read.files import File, TextFiles, check_one_pipe
-from streamseg.corpus.utterances import Utterances, offsets_of
+from streamseg.corpus.utterances import Utterances
 from streamseg.metrics.wordseg import wordseg_scores
 from streamseg.outputs import check_outputs, save
 
@@ -49,27 +49,14 @@ def score(
         check_outputs([Path(out)], reads, force)
     files = TextFiles(encoding)
 
-    def read(text: File | Iterable[str], role: str, own_encoding: str | None) -> Characters:
-        own = files.encoded(own_encoding, f"--{role}-encoding")
-        return Characters(
-            read_text(text, "the gold" if role == "gold" else f"the {role} text", own)
-        )
+    def read(text: File | Iterable[str], role: str, encoding: str | None) -> Iterator[Characters]:
+        own = files.encoded(encoding, f"--{role}-encoding")
+        return read_characters(text, "the gold" if role == "gold" else f"the {role} text", own)
 
-    true = read(gold, "gold", gold_encoding)
-    found = read(segmented, "segmented", segmented_encoding)
-    check_same_text(found, true)
-    points = np.concatenate(list(true.pieces()))
-    true_ends, found_ends = true.ends, found.ends
-    if prepared is None:
-        unit_ends = _letter_ends(points) | true_ends | found_ends
-    else:
-        units = read(prepared, "prepared", prepared_encoding)
-        check_same_text(units, true)
-        unit_ends = units.ends
-        for text in (true, found):
-            check_whole_units(text, units)
-    utterances = Utterances(points, offsets_of(true.lengths()), true_ends)
-    scores = wordseg_scores(utterances, found_ends, unit_ends)
+    passages = [read(gold, "gold", gold_encoding), read(segmented, "segmented", segmented_encoding)]
+    if prepared is not None:
+        passages.append(read(prepared, "prepared", prepared_encoding))
+    scores = wordseg_scores(map(_compared, *passages))
     if out is not None:
         save(Path(out), printed(scores, as_json).encode())
     return scores
@@ -82,7 +69,21 @@ def printed(scores: Scores, as_json: bool) -> str:
     return "".join(map("{}\t{}\n".format, scores, figures))
 
 
+def _compared(
+    true: Characters, found: Characters, units: Characters | None = None
+) -> tuple[Utterances, Cuts, Bools]:
+    check_same_text(found, true)
+    if units is None:
+        unit_ends = _letter_ends(true.points) | true.ends | found.ends
+    else:
+        check_same_text(units, true)
+        unit_ends = units.ends
+        for text in (true, found):
+            check_whole_units(text, units)
+    return Utterances(true.points, true.offsets, true.ends), found.ends, unit_ends
+
+
 def _letter_ends(points: Units) -> Bools:
     """Where each character ends, together with its combining marks."""
     marks = [p for p in np.flatnonzero(np.bincount(points)) if unicodedata.combining(chr(p))]
-    return np.append(~np.isin(points[1:], marks), True)
+    return np.append(~np.isin(points, marks), True)[1:]

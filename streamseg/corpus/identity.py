@@ -103,24 +103,37 @@ def row_of(fields: Iterable[str]) -> str:
     return "\t".join(fields).rstrip("\t")
 
 
+class Pairs:
+    """Numbers the pairs of rows that two columns have side by side, a piece at a time."""
+
+    def __init__(self, left: Sequence[str], right: Sequence[str]) -> None:
+        self._left, self._right = left, right
+        # Most rows only ever have one partner, so just the exceptions need sorting out.
+        self._usual, self._met = np.zeros(len(left), np.int32), np.zeros(len(left), bool)
+        self._odd = defaultdict[int, int](count(len(left)).__next__)
+
+    def codes(self, left: Codes, right: Codes) -> Ints:
+        codes = left.astype(np.int64)
+        new = ~self._met[codes]
+        self._usual[codes[new]], self._met[codes[new]] = right[new], True
+        odd = np.flatnonzero(self._usual[codes] != right)
+        pairs, places = np.unique(codes[odd] * len(self._right) + right[odd], return_inverse=True)
+        codes[odd] = np.array([*map(self._odd.__getitem__, pairs.tolist())], np.int64)[places]
+        return codes
+
+    def rows(self) -> list[str]:
+        odd = (divmod(pair, len(self._right)) for pair in self._odd)
+        partners = chain(enumerate(self._usual.tolist()), odd)
+        return [f"{self._left[row]}\t{self._right[its]}" for row, its in partners]
+
+
 def side_by_side(columns: Sequence[Coded]) -> Coded:
     """One column whose fields are these."""
     whole, *others = columns
     for column in others:
-        size = len(column.rows)
-        if size == 1:
-            whole = Coded(whole.codes, [f"{row}\t{column.rows[0]}" for row in whole.rows])
-            continue
-        # Most rows only ever have one partner, so just the exceptions need sorting out.
-        usual = np.zeros(len(whole.rows), column.codes.dtype)
-        usual[whole.codes] = column.codes
-        odd = np.flatnonzero(usual[whole.codes] != column.codes)
-        pairs = whole.codes[odd].astype(np.int64) * size + column.codes[odd]
-        distinct, places = np.unique(pairs, return_inverse=True)
-        codes = whole.codes.astype(np.int32)
-        codes[odd] = len(usual) + places
-        partners = [*enumerate(usual.tolist()), *(divmod(p, size) for p in distinct.tolist())]
-        whole = Coded(codes, [f"{whole.rows[row]}\t{column.rows[its]}" for row, its in partners])
+        pairs = Pairs(whole.rows, column.rows)
+        codes = pairs.codes(whole.codes, column.codes) if len(column.rows) > 1 else whole.codes
+        whole = Coded(codes, pairs.rows())
     return Coded(whole.codes, [row.rstrip("\t") for row in whole.rows])
 
 

@@ -1,7 +1,5 @@
 """Putting streams into one inventory. Units that are written alike are one unit."""
 
-from collections.abc import Iterator
-
 import msgspec
 import numpy as np
 
@@ -63,8 +61,5 @@ def in_inventory(corpus: Corpus, inventory: Inventory) -> Corpus:
         stress = chunk.stress if inventory.stressed else None
         return chunk.replace(units=units[chunk.units], stress=stress)
 
-    def chunks() -> Iterator[Utterances]:
-        return map(renumbered, corpus.chunks())
-
-    content = renumbered(corpus.content) if isinstance(corpus.content, Utterances) else chunks
-    return Corpus(msgspec.structs.replace(corpus.about, inventory=inventory), content, corpus.paths)
+    about = msgspec.structs.replace(corpus.about, inventory=inventory)
+    return corpus.changed(lambda: map(renumbered, corpus.chunks()), about)

@@ -7,8 +7,8 @@ import numpy as np
 
 from streamseg.arrays import Ints, Stress
 from streamseg.corpus.phonology.alphabets import with_stress_digit
-from streamseg.corpus.read.transcript import parts
 from streamseg.corpus.speech import Inventory
+from streamseg.corpus.storage.pieces import parts
 from streamseg.corpus.utterances import Utterances
 
 

@@ -7,9 +7,7 @@ those: a stem sounds as it does where it is a word, and an affix is what is left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from streamseg.corpus.identity import Coded, WordType, row_of, word_type
+from streamseg.corpus.identity import WordType, row_of, word_type
 
 Phones = tuple[str, ...]
 Forms = dict[str, set[Phones]]
@@ -19,12 +17,13 @@ ATTESTING_WORDS = 2
 MOST_MORPHEMES = 8
 
 
-def with_pieces(words: Coded) -> Coded:
-    """The words, with the `pieces` of those whose morphemes can be placed in just one way."""
-    types = [*map(word_type, words.rows)]
-    forms = _stems(types, np.bincount(words.codes, minlength=len(types)).tolist())
+def with_pieces(rows: Sequence[str], tokens: Sequence[int]) -> list[str]:
+    """A table of words that are said so often, with the `pieces` of those whose morphemes can be
+    placed in just one way."""
+    types = [*map(word_type, rows)]
+    forms = _stems(types, tokens)
     forms |= _affixes(types, forms)
-    return Coded(words.codes, [row_of(w._replace(pieces=_pieces(w, forms))) for w in types])
+    return [row_of(word._replace(pieces=_pieces(word, forms))) for word in types]
 
 
 def _parts(word: WordType) -> list[str]:
@@ -36,12 +35,12 @@ def _is_affix(part: str) -> bool:
     return part.startswith(("-", "~")) or part.endswith(("#", "$"))
 
 
-def _stems(types: Sequence[WordType], phones: list[int]) -> Forms:
+def _stems(types: Sequence[WordType], counts: Sequence[int]) -> Forms:
     """Each word's commonest form alone, as a clipped one, such as `d` for `do`, would mislead."""
-    tokens: dict[str, dict[Phones, float]] = defaultdict(lambda: defaultdict(float))
-    for word, heard in zip(types, phones, strict=True):
+    tokens: dict[str, Counter[Phones]] = defaultdict(Counter)
+    for word, heard in zip(types, counts, strict=True):
         if form := tuple(word.phones.split()):
-            tokens[word.spelling][form] += heard / len(form)
+            tokens[word.spelling][form] += heard
     return {word: {max(sorted(said), key=said.__getitem__)} for word, said in tokens.items()}
 
 

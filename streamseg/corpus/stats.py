@@ -1,15 +1,17 @@
 """The counts and lengths of a corpus."""
 
 from collections import Counter
-from itertools import compress
+from itertools import chain, compress
 
 import msgspec
 import numpy as np
 
+from streamseg.arrays import Ints
 from streamseg.corpus.ages import MONTH
 from streamseg.corpus.corpus import Corpus
 from streamseg.corpus.phonology.syllables import edges_of, runs
-from streamseg.corpus.read.transcript import parts
+from streamseg.corpus.storage.pieces import parts
+from streamseg.corpus.utterances import Utterances
 from streamseg.durations import format_age
 
 COMMONEST_WORDS = 10
@@ -98,19 +100,20 @@ def _counted(counts: dict[str, int]) -> str:
 
 
 def stats_of(corpus: Corpus) -> Stats:
-    about, utterances = corpus.about, corpus.whole("counting")
-    inventory = about.inventory
-    words: Counter[bytes] = Counter()
-    one_word = 0
-    for part in parts(utterances):
+    about, inventory, utterances = corpus.about, corpus.about.inventory, corpus.counted("counting")
+    words, counts = Counter[bytes](), Counter[str]()
+    longest, ages = 0, list[float]()
+    for part in chain.from_iterable(map(parts, corpus.chunks())):
         edges = edges_of(part.gold)
         words.update(runs(part.units, edges[:-1], edges[1:]))
-        one_word += int((np.diff(np.searchsorted(edges, part.offsets)) == 1).sum())
+        counts.update(_counts(part, edges))
+        longest = max(longest, int(part.lengths.max()))
+        if part.ages is not None and not np.isnan(part.ages).all():
+            ages += np.nanmin(part.ages), np.nanmax(part.ages)
     commonest: Counter[str] = Counter()
     for word, count in words.most_common(COMMONEST_WORDS):
         commonest[inventory.spell(np.frombuffer(word, np.int32).tolist())] += count
-    ages = np.empty(0) if utterances.ages is None else utterances.ages[~np.isnan(utterances.ages)]
-    said, units = words.total(), len(utterances.units)
+    said, units = words.total(), counts["units"]
     flags = inventory.vowels
     vowels = None if flags is None else tuple(compress(inventory.symbols, flags))
     return Stats(
@@ -118,7 +121,7 @@ def stats_of(corpus: Corpus) -> Stats:
         title=about.title,
         synthetic=about.synthetic,
         files=len(about.files),
-        utterances=len(utterances),
+        utterances=utterances,
         words=said,
         word_types=len(words),
         units=units,
@@ -128,16 +131,16 @@ def stats_of(corpus: Corpus) -> Stats:
         symbols=inventory.symbols,
         vowels=vowels,
         stressed=inventory.stressed,
-        syllables=None if utterances.syllables is None else int(utterances.syllables.sum()),
-        units_per_utterance=units / len(utterances),
-        words_per_utterance=said / len(utterances),
+        syllables=counts.get("syllables"),
+        units_per_utterance=units / utterances,
+        words_per_utterance=said / utterances,
         units_per_word=units / said,
-        longest_utterance=int(utterances.lengths.max()),
-        longest_word=max(map(len, words)) // utterances.units.itemsize,
-        one_word_utterances=one_word,
-        age_months=(_months(ages.min()), _months(ages.max())) if len(ages) else None,
-        without_age=len(utterances) - len(ages),
-        timed=0 if utterances.time_marks is None else int(np.isfinite(utterances.time_marks).sum()),
+        longest_utterance=longest,
+        longest_word=max(map(len, words)) // part.units.itemsize,
+        one_word_utterances=counts["one word"],
+        age_months=(_months(min(ages)), _months(max(ages))) if ages else None,
+        without_age=utterances - counts["aged"],
+        timed=counts["timed"],
         commonest_words=dict(commonest),
         left_out=about.left_out,
         unknown_words=about.unknown_words,
@@ -145,6 +148,18 @@ def stats_of(corpus: Corpus) -> Stats:
         citation=about.citation,
         sha256=about.sha256,
     )
+
+
+def _counts(part: Utterances, words: Ints) -> dict[str, int]:
+    """`words` is where each starts. What the corpus does not know is not counted."""
+    flags = {
+        "one word": np.diff(np.searchsorted(words, part.offsets)) == 1,
+        "syllables": part.syllables,
+        "aged": None if part.ages is None else ~np.isnan(part.ages),
+        "timed": None if part.time_marks is None else np.isfinite(part.time_marks),
+    }
+    counts = {name: int(each.sum()) for name, each in flags.items() if each is not None}
+    return counts | {"units": len(part.units)}
 
 
 def _months(days: float) -> float:

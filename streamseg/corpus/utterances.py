@@ -100,6 +100,10 @@ class Utterances(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
     def replace(self, **fields: Any) -> "Utterances":
         return msgspec.structs.replace(self, **fields)
 
+    def renumbered(self, units: Units) -> "Utterances":
+        """With each unit replaced by the one at its place in `units`."""
+        return self.replace(units=units[self.units])
+
     def part(self, start: int, end: int) -> "Utterances":
         """Utterances `start` to `end - 1`."""
         offsets = self.offsets[start : end + 1]
@@ -119,7 +123,7 @@ class Utterances(msgspec.Struct, frozen=True, eq=False, omit_defaults=True):
         return Utterances(self.units[positions], offsets, self.gold[positions], **optional)
 
 
-def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+def offsets_of(lengths: Ints | Bools | Sequence[int]) -> Ints:
     """Where pieces of these lengths start when laid end to end, then where the last ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])

@@ -5,20 +5,27 @@ import io
 import math
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from streamseg.arrays import Stress
+from streamseg.arrays import Floats, Ints, Stress
 from streamseg.corpus.ages import MONTH
 from streamseg.corpus.corpus import About, Corpus
 from streamseg.corpus.lines import PREPARED, SEGMENTED, Followers, lines_of
 from streamseg.corpus.phonology.notation import CHARACTERS, DOTTED, TAGGED, Notation
-from streamseg.corpus.phonology.syllables import edges_of, initial_onsets, maximal_onset, spread
-from streamseg.corpus.read.transcript import spans
+from streamseg.corpus.phonology.syllables import (
+    Onsets,
+    edges_of,
+    initial_onsets,
+    maximal_onset,
+    spread,
+)
 from streamseg.corpus.speech import Inventory
+from streamseg.corpus.storage.pieces import parts
 from streamseg.corpus.utterances import Utterances
 from streamseg.errors import InputError, unknown
 from streamseg.outputs import check_outputs, whole_file
@@ -33,6 +40,8 @@ _CONTROL = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 FORMATS = (*_NOTATIONS, *_PLAIN)
 
 Lines = Iterable[list[str]]
+Marks = Callable[[Utterances], Stress]
+"""Gives the stress to write on each unit."""
 
 
 def convert(
@@ -45,31 +54,33 @@ def convert(
     format = format or {".csv": "csv", ".tsv": "tsv"}.get(Path(target).suffix.lower(), "tagged")
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
-    utterances, inventory = corpus.whole("converting"), corpus.about.inventory
+    corpus.counted("converting")
+    inventory, first = corpus.about.inventory, next(corpus.chunks())
     notes = _reading_notes(corpus.about)
     if format in _PLAIN:
-        _write({target: lines_of(utterances, inventory, _PLAIN[format])}, corpus.paths, force)
+        _write({target: _lines(corpus, _PLAIN[format])}, corpus.paths, force)
         return notes
     notation = _NOTATIONS[format]
     if inventory.unit == "syllable":
         raise InputError(
             f"{format} files hold phones. Leave out --unit syllable; --syllabify word adds marks."
         )
-    _check_symbols(utterances, inventory, notation, format)
-    stress = stress and utterances.stress is not None
-    marks = _stress_marks(utterances, inventory) if stress else None
-    lines = lines_of(utterances, inventory, _followers(notation, utterances), marks=marks)
+    _check_symbols(corpus, notation, format)
+    stress = stress and first.stress is not None
+    marks = _stress_marks(corpus, first) if stress else None
+    followers = _followers(notation, first)
+    lines = _lines(corpus, followers, marks)
     if notation is _TABLE:
-        lines = _table(lines, utterances, "," if format == "csv" else "\t")
-    elif utterances.ages is not None:
+        lines = _table(corpus, followers, marks, "," if format == "csv" else "\t")
+    elif first.ages is not None:
         notes.append("The ages are not written. To keep them, convert to csv or tsv.")
-    if utterances.time_marks is not None:
+    if first.time_marks is not None:
         notes.append("The time marks are not written.")
     outputs: dict[str, Lines] = {target: lines}
     if stress and marks is None and target == STANDARD_OUTPUT:
         notes.append("The stress is not written. To keep it, convert to a file.")
     elif stress and marks is None:
-        outputs[f"{target}.stress"] = _stress_lines(utterances)
+        outputs[f"{target}.stress"] = _stress_lines(corpus)
         notes.append(f"The stress is in {target}.stress. Read it with --stress.")
     _write(outputs, corpus.paths, force)
     return notes
@@ -88,56 +99,85 @@ def _followers(notation: Notation, utterances: Utterances) -> Followers:
     return Followers(" ", f" {syllable} ", f"{end} ", end)
 
 
-def _check_symbols(
-    utterances: Utterances, inventory: Inventory, notation: Notation, format: str
-) -> None:
-    for unit in np.flatnonzero(np.bincount(utterances.units)).tolist():
-        symbol = inventory.symbols[unit]
+def _parts(corpus: Corpus) -> Iterator[Utterances]:
+    return chain.from_iterable(map(parts, corpus.chunks()))
+
+
+def _lines(corpus: Corpus, followers: Followers, marks: Marks | None = None) -> Lines:
+    for part in _parts(corpus):
+        yield from lines_of(part, corpus.about.inventory, followers, marks(part) if marks else None)
+
+
+def _check_symbols(corpus: Corpus, notation: Notation, format: str) -> None:
+    for unit, symbol in enumerate(corpus.about.inventory.symbols):
         # Doubled, a diacritic that stood alone would join its neighbour.
         alone = notation.parse(symbol + (notation.phone or "") + symbol).phones == (symbol, symbol)
-        if not alone or (notation.word and notation.word in symbol):
+        unfit = not alone or (notation.word and notation.word in symbol)
+        if unfit and any(unit in chunk.units for chunk in corpus.chunks()):
             raise InputError(
                 f"the phone {symbol!r} would not be read back as one from a {format} file. "
                 "Convert to another format, such as tagged, or to gold."
             )
 
 
-def _stress_marks(utterances: Utterances, inventory: Inventory) -> Stress | None:
+def _stress_marks(corpus: Corpus, first: Utterances) -> Marks | None:
     """The stress on the vowels alone, if a reader would spread it back as it is."""
+    inventory = corpus.about.inventory
     if inventory.vowels is None or inventory.alphabet not in ("ipa", "arpabet"):
         return None
-    assert utterances.stress is not None
-    vowels, syllables = np.array(inventory.vowels, bool), utterances.syllables
-    if syllables is None:
-        words = Utterances(utterances.units, edges_of(utterances.gold), utterances.gold)
-        syllables = maximal_onset(words, inventory, initial_onsets(words, vowels))
-    marks = utterances.stress * vowels[utterances.units]
-    return marks if np.array_equal(spread(marks, syllables), utterances.stress) else None
+    vowels = np.array(inventory.vowels, bool)
+
+    def marks(part: Utterances) -> Stress:
+        assert part.stress is not None
+        return part.stress * vowels[part.units]
+
+    def words(part: Utterances) -> Utterances:
+        return Utterances(part.units, edges_of(part.gold), part.gold)
+
+    onsets: Onsets = set()
+    for part in _parts(corpus) if first.syllables is None else ():
+        onsets |= initial_onsets(words(part), vowels)
+    for part in _parts(corpus):
+        if (syllables := part.syllables) is None:
+            syllables = maximal_onset(words(part), inventory, onsets)
+        if (spread(marks(part), syllables) != part.stress).any():
+            return None
+    return marks
 
 
-def _stress_lines(utterances: Utterances) -> Lines:
-    digits = utterances.replace(units=utterances.stress)
-    return lines_of(digits, Inventory(("0", "1", "2")), SEGMENTED)
+def _stress_lines(corpus: Corpus) -> Lines:
+    for part in _parts(corpus):
+        yield from lines_of(part.replace(units=part.stress), Inventory(("0", "1", "2")), SEGMENTED)
 
 
-def _table(pieces: Lines, utterances: Utterances, delimiter: str) -> Iterator[list[str]]:
-    ages = utterances.ages
-    columns: dict[str, np.ndarray] = {}
-    if ages is not None:
-        columns["age_months"] = ages / MONTH
-        # Rows are read child by child in order of age, so a fall in age starts the next child.
-        ordered = np.nan_to_num(ages, nan=np.finfo(float).max)
-        if (falls := np.diff(ordered, prepend=0) < 0).any():
-            columns["child"] = np.cumsum(falls) + 1.0
-    yield [delimiter.join(["phonemized_utterance", *columns])]
-    for (start, end), lines in zip(spans(len(utterances)), pieces, strict=True):
+def _table(corpus: Corpus, followers: Followers, marks: Marks | None, delimiter: str) -> Lines:
+    headers = ["age_months"] * corpus.has("ages")
+    if headers and any(children[-1] > 1 for _, children in _with_children(corpus)):
+        headers.append("child")
+    yield [delimiter.join(["phonemized_utterance", *headers])]
+    for part, children in _with_children(corpus):
+        [lines] = lines_of(part, corpus.about.inventory, followers, marks(part) if marks else None)
         # A spreadsheet takes a cell that starts with one of these for a formula.
         cells = [f" {line}" if line[0] in "=+-@" else line for line in lines]
-        figures = [map(_figure, column[start:end].tolist()) for column in columns.values()]
+        columns = [_ages(part) / MONTH, children][: len(headers)]
         text = io.StringIO()
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-        writer.writerows(zip(cells, *figures, strict=True))
+        writer.writerows(zip(cells, *(map(_figure, c.tolist()) for c in columns), strict=True))
         yield text.getvalue().split("\n")[:-1]
+
+
+def _with_children(corpus: Corpus) -> Iterator[tuple[Utterances, Ints]]:
+    """Rows are read child by child in order of age, so a fall in age starts the next child."""
+    child, age = 1, 0.0
+    for part in _parts(corpus):
+        ages = np.nan_to_num(_ages(part), nan=np.finfo(float).max)
+        children = child + np.cumsum(np.diff(ages, prepend=age) < 0)
+        yield part, children
+        child, age = children[-1], ages[-1]
+
+
+def _ages(part: Utterances) -> Floats:
+    return np.zeros(len(part)) if part.ages is None else part.ages
 
 
 def _figure(value: float) -> str:

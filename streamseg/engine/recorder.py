@@ -1,11 +1,14 @@
 """From the agents' replies to records, with gold and scores added."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from streamseg.arrays import Ints
 from streamseg.corpus.corpus import Corpus
+from streamseg.corpus.storage.pieces import PIECE_UTTERANCES, placed
+from streamseg.corpus.storage.spool import Spool
 from streamseg.corpus.utterances import Utterances, concatenate
 from streamseg.engine.agents import Reply, checked_cuts
 from streamseg.engine.schedule import Step
@@ -32,6 +35,10 @@ class Recorder:
         self._has_batch = any(entrant.batch for entrant in header.learners)
         self._parts: list[tuple[int, int]] = []
         """The range of each Heard, by which a batch learner's late answers are split."""
+        revises = any("revised" in entrant.operations for entrant in header.learners)
+        self._piped = Spool[Utterances]() if revises and corpus.about.length is None else None
+        """The true words of a stream that cannot be gone through again."""
+        self._waiting: list[Utterances] = []
 
     def online(self, step: Step, places: list[int], replies: Sequence[Reply]) -> Iterator[Record]:
         """One step, and the online learners' replies to it."""
@@ -39,6 +46,8 @@ class Recorder:
             yield (heard := Heard(step.after, _utterances(step)))
             if self._has_batch:
                 self._parts.append((heard.start, heard.end))
+            if self._piped is not None:
+                self._keep(heard)
         for place, reply in zip(places, replies, strict=True):
             yield from self._records(step, place, reply)
 
@@ -50,6 +59,13 @@ class Recorder:
         yield from self.finish()
         for step, reply in zip(steps[1:], replies[1:], strict=True):
             yield from self._records(step, place, reply)
+
+    def _keep(self, heard: Heard) -> None:
+        assert self._piped is not None
+        self._waiting.append(_bare(heard.utterances))
+        if heard.start // PIECE_UTTERANCES < heard.end // PIECE_UTTERANCES:
+            self._piped.append(concatenate(self._waiting))
+            self._waiting = []
 
     def _records(self, step: Step, place: int, reply: Reply) -> Iterator[Record]:
         if reply.value is not None:
@@ -76,9 +92,10 @@ class Recorder:
     def _revised(self, step: Step, place: int, reply: Reply) -> Iterator[Record]:
         places, cuts = reply.value
         ours = places[places >= 0]
-        if self._corpus.about.length is None or not len(ours):  # a pipe's gold is gone by now
+        if not len(ours):
             return
-        remembered = _taken(self._corpus, ours)
+        stream = self._corpus.chunks() if self._piped is None else chain(self._piped, self._waiting)
+        remembered = _taken(stream, ours)
         try:
             if len(ours) < len(places):
                 cuts = cuts[-len(remembered.units) :]
@@ -108,13 +125,16 @@ def _answers(step: Step, place: int, reply: Reply) -> Answered:
     return Answered(place, step.after, step.after + len(heard), reply.value, reply.seconds, heard)
 
 
-def _taken(corpus: Corpus, places: Ints) -> Utterances:
-    """The utterances at these places. A stream that is not held is gone through once more."""
+def _taken(stream: Iterable[Utterances], places: Ints) -> Utterances:
+    """The utterances at these places, with only what scoring needs."""
     order = np.argsort(places, kind="stable")
-    ascending, parts, start = places[order], [], 0
-    for chunk in corpus.chunks():
-        first, last = ascending.searchsorted([start, start + len(chunk)])
+    ascending, parts = places[order], []
+    for span, chunk in placed(stream):
+        first, last = ascending.searchsorted([span.start, span.stop])
         if first < last:
-            parts.append(chunk.take(ascending[first:last] - start))
-        start += len(chunk)
+            parts.append(_bare(chunk).take(ascending[first:last] - span.start))
     return concatenate(parts).take(np.argsort(order, kind="stable"))
+
+
+def _bare(said: Utterances) -> Utterances:
+    return Utterances(said.units, said.offsets, said.gold, clipped=said.clipped)

@@ -7,7 +7,8 @@ from streamseg.corpus.inventories import renumbering
 from streamseg.corpus.speech import Speech
 from streamseg.errors import InputError
 from streamseg.learners.contract import Past
-from streamseg.stimuli.timeline import RATES, SECOND, Timing
+from streamseg.stimuli.marks import SECOND
+from streamseg.stimuli.timeline import RATES, Timing
 
 
 class Translation:

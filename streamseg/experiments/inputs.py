@@ -15,10 +15,11 @@ from streamseg.corpus.utterances import Utterances
 from streamseg.errors import InputError, Tell, silent
 from streamseg.experiments.scenario import Scenario, Transform
 from streamseg.stimuli.days import filled
-from streamseg.stimuli.derived import Seeds, holding
+from streamseg.stimuli.derived import Seeds
 from streamseg.stimuli.languages import Language, speak
 from streamseg.stimuli.merges import Join, Mix, as_language, unheard
-from streamseg.stimuli.reach import ALL, Places, Reach, distinct
+from streamseg.stimuli.reach import ALL, Places, Reach, flags_of
+from streamseg.stimuli.selections import durations_of, split, spread_out
 from streamseg.stimuli.timeline import Timing, end_to_end, with_durations
 from streamseg.stimuli.transforms import Limit, Shuffle
 
@@ -41,7 +42,7 @@ def prepare_input(scenario: Scenario, inputs: Inputs) -> tuple[Corpus, Utterance
     """What the learners hear, with onsets, and what is held out. It opens no file."""
     if scenario.test_blocks and not scenario.holdout:
         raise InputError("test_blocks needs something to test on. Add a holdout, such as 0.1.")
-    if scenario.timing.calendar and not any(map(_has_ages, inputs.corpora)):
+    if scenario.timing.calendar and not any(corpus.has("ages") for corpus in inputs.corpora):
         raise InputError(
             "calendar needs the child's ages, and this corpus has none. For days and nights, "
             "use waking_hours."
@@ -68,7 +69,7 @@ def prepare_input(scenario: Scenario, inputs: Inputs) -> tuple[Corpus, Utterance
     corpus = end_to_end(corpus, scenario.timing)
     heldout = None
     if scenario.holdout:
-        corpus, heldout = _split(corpus, scenario.holdout, scenario.seed)
+        corpus, heldout = split(corpus, scenario.holdout, scenario.seed)
     if scenario.timing.per_day:  # after the split, so that nothing held out is ever drawn
         corpus = filled(corpus, scenario.timing, seeds.next("days"))
     if scenario.train_limit:
@@ -98,7 +99,7 @@ def _sources(
 
 
 def _reached(corpora: list[Corpus], steps: Sequence[Transform], seeds: Seeds) -> list[Places]:
-    held = sum(len(each.content) for each in corpora if isinstance(each.content, Utterances))
+    held = sum(each.about.length or 0 for each in corpora if each.is_stored)
     longest = max(held, limits.HELD_UTTERANCES)
     reach, *others = (Reach.of_source(corpus.about.length) for corpus in corpora)
     for step in steps:
@@ -116,22 +117,17 @@ def _as_heard(corpus: Corpus, places: Places, timing: Timing, drawn_from: bool) 
     """The corpus with durations, as if its files held only the utterances that are heard."""
     if corpus.only is None or (isinstance(places, int) and places == corpus.about.length):
         return with_durations(corpus, timing)
-    whole, chosen = corpus.whole("limit"), distinct(places)
-    if len(chosen) in (0, len(whole)):
+    heard = flags_of(places, corpus.counted("limit"))
+    if heard.all() or not heard.any():
         return with_durations(corpus, timing)
-    narrowed = with_durations(corpus.only(chosen), timing)
+    narrowed = with_durations(corpus.only(heard), timing)
     if not drawn_from:
         return narrowed
-    heard = narrowed.whole("limit")
-    if timing.marks and whole.time_marks is not None and chosen[-1] >= len(chosen):
+    chosen, durations = np.flatnonzero(heard), None
+    if timing.marks and corpus.has("time_marks") and chosen[-1] >= len(chosen):
         # An utterance lasts until the next one of its recording, not the next that was drawn.
-        durations = with_durations(corpus, timing).whole("limit").durations
-        assert durations is not None
-        heard = heard.replace(durations=durations[chosen])
-    # Draws depend on the length, so the places that are never reached get a stand-in.
-    stand_ins = np.full(len(whole), heard.lengths.argmin())
-    stand_ins[chosen] = np.arange(len(chosen))
-    return holding(narrowed.about, heard.take(stand_ins))
+        durations = durations_of(with_durations(corpus, timing), heard)
+    return spread_out(narrowed, chosen, len(heard), durations)
 
 
 def _language_names(sources: Sequence[Language | CorpusSettings]) -> list[str]:
@@ -146,26 +142,3 @@ def _language_names(sources: Sequence[Language | CorpusSettings]) -> list[str]:
         taken = not name or name in names.values()
         names.setdefault(key, f"{name or 'stream'} ({len(names) + 1})" if taken else name)
     return [names[key] for key in keys]
-
-
-def _has_ages(corpus: Corpus) -> bool:
-    return isinstance(corpus.content, Utterances) and corpus.content.ages is not None
-
-
-def _split(corpus: Corpus, share: float, seed: int) -> tuple[Corpus, Utterances]:
-    """Hold out a random share. Both parts keep their order and their times."""
-    whole = corpus.whole("holdout")
-    # Copies of one source line stay together, or a repeated corpus would teach its own test.
-    origins = np.arange(len(whole))
-    if whole.files is not None and whole.lines is not None:
-        origins = np.where(whole.lines > 0, (whole.files + 1 << 40) + whole.lines, -1 - origins)
-    _, firsts, copy_of = np.unique(origins, return_index=True, return_inverse=True)
-    count = round(share * len(firsts))
-    if not 0 < count < len(firsts):
-        raise InputError(
-            f"holdout={share} of {len(firsts):,} utterances leaves nothing to "
-            f"{'learn from' if count else 'test on'}. Change the share, or use more utterances."
-        )
-    chosen = np.random.default_rng([seed, *b"holdout"]).choice(len(firsts), count, replace=False)
-    training = whole.take(np.flatnonzero(~np.isin(copy_of, chosen)))
-    return holding(corpus.about, training), whole.take(np.sort(firsts[chosen]))

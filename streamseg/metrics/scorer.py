@@ -46,6 +46,12 @@ class Scorer:
             self._overall,
         )
 
+    def add_all(self, utterances: Utterances, cuts: Cuts) -> None:
+        """`add`, for any number of utterances."""
+        for start in range(0, len(utterances), PART):
+            part, first = utterances.part(start, start + PART), utterances.offsets[start]
+            self.add(part, cuts[first : first + len(part.units)])
+
     def groups(self) -> list[Counts]:
         """Each group's counts in the open block."""
         return [*map(_as_counts, self._block)]
@@ -65,9 +71,7 @@ class Scorer:
 def score(utterances: Utterances, cuts: Cuts) -> Counts:
     """The counts of one segmentation. `cuts` is true at each utterance's end."""
     scorer = Scorer()
-    for start in range(0, len(utterances), PART):
-        part, first = utterances.part(start, start + PART), utterances.offsets[start]
-        scorer.add(part, cuts[first : first + len(part.units)])
+    scorer.add_all(utterances, cuts)
     return scorer.close_block()[0]
 
 

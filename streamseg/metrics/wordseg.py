@@ -1,18 +1,26 @@
 """wordseg's scores under its names: ours, with boundary_all and the adjusted Rand index."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from streamseg.arrays import Bools, Cuts
 from streamseg.corpus.utterances import Utterances
-from streamseg.metrics.scorer import score
+from streamseg.metrics.scorer import Scorer
 from streamseg.metrics.scores import Tally
 
 
-def wordseg_scores(utterances: Utterances, cuts: Cuts, unit_ends: Bools) -> dict[str, float | None]:
-    """`utterances` are spelt in characters, as wordseg compares words by their text, and
-    `unit_ends` marks the last character of each unit. Undefined scores are None."""
-    counts = score(utterances, cuts)
-    inner, edges = counts.boundary, 2 * len(utterances)
+def wordseg_scores(pieces: Iterable[tuple[Utterances, Cuts, Bools]]) -> dict[str, float | None]:
+    """Each piece has utterances spelt in characters, as wordseg compares words by their text, the
+    cuts to score, and a flag on the last character of each unit. Undefined scores are None."""
+    scorer, edges, units, within = Scorer(), 0, 0, np.zeros(3, object)
+    for utterances, cuts, unit_ends in pieces:
+        scorer.add_all(utterances, cuts)
+        found, true = cuts[unit_ends], utterances.gold[unit_ends]
+        within += [_pairs_within_words(ends) for ends in (found, true, found | true)]
+        edges, units = edges + 2 * len(utterances), units + len(true)
+    counts = scorer.close_block()[0]
+    inner = counts.boundary
     tallies = {
         "token": counts.word,
         "type": counts.lexicon,
@@ -24,14 +32,13 @@ def wordseg_scores(utterances: Utterances, cuts: Cuts, unit_ends: Bools) -> dict
         scores[f"{level}_precision"] = tally.precision
         scores[f"{level}_recall"] = tally.recall
         scores[f"{level}_fscore"] = tally.f
-    scores["adjusted_rand_index"] = adjusted_rand_index(utterances.gold[unit_ends], cuts[unit_ends])
+    scores["adjusted_rand_index"] = _adjusted_rand_index(units, *map(int, within))
     return scores
 
 
-def adjusted_rand_index(gold: Cuts, cuts: Cuts) -> float | None:
-    """How far two segmentations agree on which units share a word, beyond chance."""
-    found, true, both = (_pairs_within_words(ends) for ends in (cuts, gold, cuts | gold))
-    pairs = len(gold) * (len(gold) - 1) // 2
+def _adjusted_rand_index(units: int, found: int, true: int, both: int) -> float | None:
+    """How far two segmentations agree, beyond chance, on which pairs of units share a word."""
+    pairs = units * (units - 1) // 2
     # (I - X) / ((A + B)/2 - X) with X = AB/pairs, kept in whole numbers.
     room = (found + true) * pairs - 2 * found * true
     return 2 * (both * pairs - found * true) / room if room else None

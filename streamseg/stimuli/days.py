@@ -13,7 +13,8 @@ from streamseg.corpus.utterances import Utterances
 from streamseg.durations import DAY
 from streamseg.errors import InputError
 from streamseg.stimuli.derived import CHUNK_UNITS, Seed, derived, with_notes
-from streamseg.stimuli.timeline import OLDEST_YEARS, SECOND, Timing
+from streamseg.stimuli.marks import SECOND
+from streamseg.stimuli.timeline import OLDEST_YEARS, Timing
 
 WAKING_HOURS = 12.0
 LONGEST_GAP = 3600.0

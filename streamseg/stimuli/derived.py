@@ -1,19 +1,20 @@
 """Corpora made from other corpora: held in memory if they are small, streamed if not."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 import numpy as np
 
-from streamseg.corpus.corpus import About, Corpus
+from streamseg.corpus.corpus import About, Chunks, Corpus, Spooled, stored
+from streamseg.corpus.identity import Codes
+from streamseg.corpus.storage.order import Reordered
 from streamseg.corpus.utterances import Utterances, concatenate
 
 CHUNK_UNITS = 2**17
 SMALL_UNITS = 2**22
-"""Up to this size a stream is simply kept. Only then can learners' revisions be scored."""
+"""Up to this size a stream that is made or repeated is simply kept."""
 
-Chunks = Callable[[], Iterator[Utterances]]
 Seed = tuple[int, ...]
 
 
@@ -30,13 +31,30 @@ class Seeds:
 
 
 def derived(about: About, chunks: Chunks, *sources: Corpus) -> Corpus:
-    """It is held if its sources are, unless it is large and has outgrown them."""
+    """It is kept as its sources are, unless it is large and has outgrown them."""
     contents = [s.content for s in sources if isinstance(s.content, Utterances)]
     if len(contents) == len(sources) and about.length:
         units = sum(len(content.units) for content in contents)
         if units * about.length // sum(map(len, contents)) <= max(units, SMALL_UNITS):
             return Corpus(about, concatenate(list(chunks())))
-    return Corpus(about, chunks)
+    within = (about.length or 0) <= sum(source.about.length or 0 for source in sources)
+    is_stored = within and all(source.is_stored for source in sources)
+    return Corpus(about, Spooled(chunks) if is_stored else chunks)
+
+
+def reordered(about: About, chunks: Iterable[Utterances], places: Codes) -> Corpus:
+    """`places` has each utterance's new place, or -1. An age would no longer say where in the
+    stream an utterance is, so there are none."""
+    units = 0
+
+    def ageless() -> Iterator[Utterances]:
+        nonlocal units
+        for chunk in chunks:
+            units += len(chunk.units)
+            yield chunk.replace(ages=None)
+
+    dealt = Reordered(ageless(), places, concatenate)
+    return stored(msgspec.structs.replace(about, length=int(places.max()) + 1), dealt, units)
 
 
 def holding(about: About, utterances: Utterances) -> Corpus:

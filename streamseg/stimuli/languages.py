@@ -12,7 +12,7 @@ from streamseg import limits
 from streamseg.arrays import Floats, Ints
 from streamseg.corpus.corpus import About, Corpus
 from streamseg.corpus.identity import Coded, as_field, row_of
-from streamseg.corpus.inventories import check_inventory_size
+from streamseg.corpus.inventories import check_inventory_size, renumbering
 from streamseg.corpus.lines import PREPARED, lines_of
 from streamseg.corpus.phonology.phones import declared
 from streamseg.corpus.phonology.syllables import as_syllables, could_span_words
@@ -178,7 +178,8 @@ def _lexicon(
         gold_syllables = could_span_words(lexicon, inventory)
         lexicon, inventory = as_syllables(lexicon, inventory)
     if names := language.inventory:
-        lexicon, inventory = declared(lexicon, inventory, names, language.vowels, language.name)
+        said, inventory = inventory, declared(inventory, names, language.vowels)
+        lexicon = lexicon.renumbered(renumbering(said, inventory, language.name))
     check_inventory_size(len(inventory.symbols))
     return lexicon, inventory, gold_syllables
 

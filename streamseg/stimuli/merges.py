@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Annotated
 
@@ -16,9 +17,10 @@ from streamseg.corpus.identity import Coded, as_field, labels_of, row_of
 from streamseg.corpus.inventories import in_inventory, merged, vowel_flags
 from streamseg.corpus.settings import CorpusSettings
 from streamseg.corpus.speech import Inventory
-from streamseg.corpus.utterances import Utterances, concatenate
+from streamseg.corpus.storage.order import places_of
+from streamseg.corpus.utterances import Utterances
 from streamseg.errors import InputError
-from streamseg.stimuli.derived import Seed, Seeds, derived, holding, with_notes
+from streamseg.stimuli.derived import Seed, Seeds, derived, reordered, with_notes
 from streamseg.stimuli.languages import Language
 from streamseg.stimuli.transforms import Amount, BaseTransform, Simple
 
@@ -59,13 +61,15 @@ class Mix(Merge, frozen=True, kw_only=True):
 
     def apply(self, first: Corpus, second: Corpus, seeds: Seeds) -> Corpus:
         about = _about_both(first.about, second.about, " mixed with ")
-        first, second = (holding(each.about, each.whole("mix")) for each in (first, second))
-        one, other = map(next, _recoded(first, second, about))
-        order = self.order(len(one), len(other), seeds.next("mix"))
-        if unheard := len(one) + len(other) - len(order):
+        one, other = first.counted("mix"), second.counted("mix")
+        order = self.order(one, other, seeds.next("mix"))
+        if unheard := one + other - len(order):
             note = f"The mix ends when one stream does; {unheard:,} utterances go unheard."
             about = with_notes(about, note)
-        return holding(about, concatenate([one, other]).replace(ages=None).take(order))
+        first, second = (Corpus(e.about, partial(e.in_advance, "mix")) for e in (first, second))
+        places = places_of(order, one + other)
+        del order
+        return reordered(about, chain(*_recoded(first, second, about)), places)
 
     def counts(self, first: int, second: int) -> Ints:
         """How many utterances are heard of streams of these lengths."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamseg.arrays import Ints
+from streamseg.arrays import Bools, Ints
 from streamseg.stimuli.derived import Seeds
 from streamseg.stimuli.merges import Join, Mix
 from streamseg.stimuli.transforms import Limit, Repeat, Shuffle, Simple
@@ -81,5 +81,7 @@ def _wrapped(places: Places, length: int) -> Places:
     return min(places, length) if isinstance(places, int) else places % length
 
 
-def distinct(places: Places) -> Ints:
-    return np.arange(places) if isinstance(places, int) else np.unique(places)
+def flags_of(places: Places, length: int) -> Bools:
+    flags = np.zeros(length, bool)
+    flags[slice(places) if isinstance(places, int) else places] = True
+    return flags

@@ -7,21 +7,19 @@ sums are exact however long the stream and wherever its chunks end.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Annotated
 
 import msgspec
 import numpy as np
 
-from streamseg.arrays import Floats, Ints
 from streamseg.corpus.ages import parse_age
 from streamseg.corpus.corpus import Corpus
 from streamseg.corpus.utterances import Utterances
 from streamseg.durations import DAY, YEAR
 from streamseg.errors import InputError
 from streamseg.stimuli.derived import derived, with_notes
+from streamseg.stimuli.marks import SECOND, Marks, with_waits
 
-SECOND = 1e6
 RATES = {"phone": 10.0, "letter": 10.0, "syllable": 4.0}
 NIGHT = 4 * 3600.0
 """A learner sleeps in a silence of at least so many seconds."""
@@ -87,62 +85,26 @@ def with_onsets(corpus: Corpus, timing: Timing) -> Corpus:
 
 
 def with_durations(corpus: Corpus, timing: Timing) -> Corpus:
-    """The first step. Marks and the calendar look ahead, so only a held corpus can have them."""
-    about, content = corpus.about, corpus.content
+    """The first step. Marks and the calendar look ahead, so only a stored corpus can have them."""
+    about = corpus.about
     rate = timing.rate or RATES[about.inventory.unit]
 
-    def spoken(chunk: Utterances) -> Floats:
+    def spoken(chunk: Utterances) -> Utterances:
         pauses = timing.pause if chunk.clipped is None else timing.pause * ~chunk.clipped
-        return np.rint((chunk.lengths / rate + pauses) * SECOND)
+        return chunk.replace(durations=np.rint((chunk.lengths / rate + pauses) * SECOND))
 
-    if not isinstance(content, Utterances):
-        return Corpus(about, lambda: (c.replace(durations=spoken(c)) for c in corpus.chunks()))
-    durations = spoken(content)
-    if timing.marks and content.time_marks is not None and not timing.per_day:
-        files = np.zeros(len(content), np.int64) if content.files is None else content.files
-        durations, note = _by_marks(durations, np.rint(content.time_marks * SECOND), files)
-        about = with_notes(about, note)
-    if timing.calendar and content.ages is not None:
-        durations = durations + _waits(durations, content.ages)
-    return Corpus(about, content.replace(durations=durations, time_marks=None))
+    marks, by_ages = None, timing.calendar and corpus.has("ages")
+    if timing.marks and not timing.per_day and corpus.has("time_marks"):
+        marks = Marks(map(spoken, corpus.chunks()))
+        about = with_notes(about, marks.note)
 
+    def chunks() -> Iterator[Utterances]:
+        timed: Iterator[Utterances] = map(spoken, corpus.chunks())
+        timed = marks.followed(timed) if marks else timed
+        timed = with_waits(timed) if by_ages else timed
+        return (chunk.replace(time_marks=None) for chunk in timed)
 
-def _by_marks(spoken: Floats, marks: Floats, files: Ints) -> tuple[Floats, str]:
-    """Durations that put marked utterances as far apart as their marks, and a note for the user.
-
-    The utterances between two marks share the time in proportion to their `spoken` durations.
-    """
-    recordings = np.cumsum(np.r_[True, files[1:] != files[:-1]])
-    marked = np.flatnonzero(np.isfinite(marks))
-    # A mark is a stray if its neighbours are in order and it does not lie between them.
-    before, mark, after = marks[marked[:-2]], marks[marked[1:-1]], marks[marked[2:]]
-    stray = (before <= after) & ((mark < before) | (mark > after))
-    stray &= recordings[marked[:-2]] == recordings[marked[2:]]
-    anchors = np.setdiff1d(marked, marked[1:-1][stray])
-    steps, same_recording = np.diff(marks[anchors]), np.diff(recordings[anchors]) == 0
-    # Where marks start again, as on a new tape, the speech rate bridges the gap.
-    trusted = same_recording & (steps >= 0)
-    unmarked = np.r_[0, np.cumsum(spoken)]
-    knots = unmarked[np.r_[0, anchors, len(spoken)]]
-    stretches = np.diff(knots)
-    stretches[1:-1][trusted] = steps[trusted]
-    onsets = np.rint(np.interp(unmarked, knots, np.r_[0, np.cumsum(stretches)]))
-    note = f"Time marks place {len(anchors):,} of {len(spoken):,} utterances."
-    if disordered := stray.sum() + (same_recording & ~trusted).sum():
-        note += f" Marks out of order: {disordered:,}; the utterances keep the transcript's order."
-    return np.diff(np.maximum.accumulate(onsets)), note
-
-
-def _waits(durations: Floats, ages: Floats) -> Floats:
-    """The silence after each utterance that lets the clock catch up with the next one's age."""
-    lags = np.rint(ages * DAY * SECOND) - (np.cumsum(durations) - durations)
-    waits = np.zeros(len(ages))
-    # A child's ages never fall. Where they do, or are missing, the next utterance follows at once.
-    growing = np.r_[False, ages[1:] >= ages[:-1], False]
-    edges = np.flatnonzero(growing[1:] != growing[:-1]).tolist()
-    for first, last in list(pairwise(edges))[::2]:
-        waits[first:last] = np.diff(np.maximum.accumulate(lags[first : last + 1]))
-    return waits
+    return corpus.changed(chunks, about)
 
 
 def end_to_end(corpus: Corpus, timing: Timing) -> Corpus:

@@ -10,6 +10,7 @@ from streamseg import limits
 from streamseg.arrays import Cuts, Floats, Ints
 from streamseg.corpus.corpus import Corpus
 from streamseg.corpus.speech import Inventory
+from streamseg.corpus.storage.order import places_of
 from streamseg.corpus.utterances import Utterances, concatenate, offsets_of
 from streamseg.errors import InputError
 from streamseg.stimuli.derived import (
@@ -18,8 +19,8 @@ from streamseg.stimuli.derived import (
     Seed,
     Seeds,
     derived,
-    holding,
     pieces,
+    reordered,
 )
 
 Amount = Annotated[int, msgspec.Meta(ge=1, le=2**53)]
@@ -39,10 +40,9 @@ class BaseTransform(
 
 class Shuffle(BaseTransform, frozen=True):
     def apply(self, corpus: Corpus, seeds: Seeds) -> Corpus:
-        whole = corpus.whole("shuffle")
-        order = self.order(len(whole), seeds.next("shuffle"))
-        # An age would no longer say where in the stream an utterance is.
-        return holding(corpus.about, whole.replace(ages=None).take(order))
+        length = corpus.counted("shuffle")
+        places = places_of(self.order(length, seeds.next("shuffle")), length)
+        return reordered(corpus.about, corpus.in_advance("shuffle"), places)
 
     def order(self, length: int, seed: Seed) -> Ints:
         return np.random.default_rng(seed).permutation(length)

@@ -4,7 +4,7 @@ import re
 import pytest
 from support.corpus_views import digits, notes, said, vowels
 
-from streamseg.corpus.read import transcript
+from streamseg.corpus.storage import pieces
 from streamseg.errors import InputError
 
 
@@ -46,7 +46,7 @@ def reference(stretch, onsets):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_maximal_onset_agrees_with_a_plain_reference(read, monkeypatch, seed):
-    monkeypatch.setattr(transcript, "PIECE_UTTERANCES", 7)
+    monkeypatch.setattr(pieces, "PIECE_UTTERANCES", 7)
     rng = random.Random(seed)
     lines = [
         ["".join(rng.choices("ptsraI", k=rng.randint(1, 7))) for _ in range(rng.randint(1, 4))]

@@ -10,13 +10,13 @@ import numpy as np
 
 from streamseg import limits
 from streamseg.arrays import Ints
-from streamseg.corpus.inventories import check_inventory_size, renumbering, vowel_flags
+from streamseg.corpus.inventories import check_inventory_size, vowel_flags
 from streamseg.corpus.phonology import alphabets
 from streamseg.corpus.phonology.notation import IPA_STRESS, Word, characters
+from streamseg.corpus.read.passage import Passage
 from streamseg.corpus.read.transcript import Transcript
 from streamseg.corpus.settings import CorpusSettings, Names, listed
 from streamseg.corpus.speech import Inventory
-from streamseg.corpus.utterances import Utterances
 from streamseg.errors import InputError
 
 _PUNCTUATION = re.compile(r'[,;"“”]|.[.!?]$|^\.|[<>\[\]*].|.[<>\[\]*]')
@@ -92,10 +92,8 @@ def lists_syllables(settings: CorpusSettings) -> bool:
     return not alphabets.is_arpabet(items) and 3 * singles <= len(items)
 
 
-def declared(
-    heard: Utterances, inventory: Inventory, names: Names, vowels: Names | None, name: str
-) -> tuple[Utterances, Inventory]:
-    """The same speech in the inventory that `names` lists, which must have all of its units."""
+def declared(inventory: Inventory, names: Names, vowels: Names | None) -> Inventory:
+    """Like `inventory`, but with the units that `names` lists."""
     units = named_units(names, inventory.symbols)
     symbols = tuple(sorted({bare(unit, inventory.alphabet) for unit in units} - {""}))
     check_inventory_size(len(symbols))
@@ -106,19 +104,18 @@ def declared(
     else:
         nuclei = alphabets.vowels_of(inventory.alphabet or "ipa", symbols) or ()
     flags = dict(zip(symbols, nuclei, strict=False)) | vowel_flags(inventory)
-    wider = msgspec.structs.replace(
+    return msgspec.structs.replace(
         inventory,
         symbols=symbols,
         vowels=inventory.vowels and tuple(map(flags.__getitem__, symbols)),
     )
-    return heard.replace(units=renumbering(inventory, wider, name)[heard.units]), wider
 
 
-def check_lengths(lengths: Ints, transcript: Transcript) -> None:
+def check_lengths(lengths: Ints, passage: Passage, names: Sequence[str]) -> None:
     if lengths.max(initial=0) > limits.UTTERANCE_UNITS:
         first = int(np.argmax(lengths > limits.UTTERANCE_UNITS))
         raise InputError(
-            f"{transcript.place(first)}: the utterance has {lengths[first]:,} units, over the "
+            f"{passage.place(names, first)}: the utterance has {lengths[first]:,} units, over the "
             f"limit of {limits.UTTERANCE_UNITS:,}. Split it over several lines."
         )
 
@@ -126,8 +123,7 @@ def check_lengths(lengths: Ints, transcript: Transcript) -> None:
 def first_place(transcript: Transcript, words: Sequence[Word], phones: Collection[str]) -> str:
     """Where one of these phones is first said."""
     wanted = set(phones)
-    found = transcript.totals([not wanted.isdisjoint(word.phones) for word in words])
-    return transcript.place(int(np.argmax(found > 0)))
+    return transcript.first_of([not wanted.isdisjoint(word.phones) for word in words])[1]
 
 
 def check_phones(

@@ -5,9 +5,10 @@ from functools import cache
 import numpy as np
 
 from streamseg.arrays import Bools, Cuts, Ints, Stress, Units
-from streamseg.corpus.read.transcript import numbering, parts
+from streamseg.corpus.read.transcript import numbering
 from streamseg.corpus.speech import Inventory
-from streamseg.corpus.utterances import Utterances, concatenate
+from streamseg.corpus.storage.pieces import parts
+from streamseg.corpus.utterances import Utterances
 
 Onsets = set[bytes]
 """The runs of consonants that may start a syllable, as the bytes of their units."""
@@ -90,25 +91,25 @@ def spread(marks: Stress, syllables: Cuts) -> Stress:
     return np.repeat(np.maximum.reduceat(marks, edges[:-1]), np.diff(edges))
 
 
-def as_syllables(phones: Utterances, inventory: Inventory) -> tuple[Utterances, Inventory]:
-    """The same speech with its syllables as units. Syllables that are spelt alike are one unit.
+class Syllabary:
+    """Makes syllables the units, a piece at a time. Syllables that are spelt alike are one unit."""
 
-    Where a syllable spans words, it belongs to the word of its nucleus.
-    """
-    vowels = np.array(inventory.vowels or [False] * len(inventory.symbols), bool)
-    ids = numbering()
+    def __init__(self, phones: Inventory) -> None:
+        self._phones, self._ids = phones, numbering()
+        self._vowels = np.array(phones.vowels or [False] * len(phones.symbols), bool)
 
-    def group(part: Utterances) -> Utterances:
+    def grouped(self, part: Utterances) -> Utterances:
+        """In syllables, numbered as they are met. One that spans words goes with its nucleus."""
         assert part.syllables is not None
         edges = edges_of(part.syllables)
         starts = edges[:-1]
-        units = np.array(list(map(ids.__getitem__, runs(part.units, starts, edges[1:]))), np.int32)
-        nuclei = np.append(np.flatnonzero(vowels[part.units]), len(part.units))
+        units = [*map(self._ids.__getitem__, runs(part.units, starts, edges[1:]))]
+        nuclei = np.append(np.flatnonzero(self._vowels[part.units]), len(part.units))
         nucleus = nuclei[np.searchsorted(nuclei, starts)]
         nucleus = np.where(nucleus < edges[1:], nucleus, starts)
         word: Ints = (np.cumsum(part.gold) - part.gold)[nucleus]
         return part.replace(
-            units=units,
+            units=np.array(units, np.int32),
             offsets=np.searchsorted(edges, part.offsets),
             gold=np.append(word[1:] != word[:-1], True),
             stress=None if part.stress is None else part.stress[nucleus],
@@ -116,21 +117,37 @@ def as_syllables(phones: Utterances, inventory: Inventory) -> tuple[Utterances, 
             words=part.words and part.words[nucleus],
         )
 
-    grouped = concatenate([group(part) for part in parts(phones)])
-    made_of = [np.frombuffer(syllable, np.int32) for syllable in ids]
-    spellings = [inventory.spell(units.tolist()) for units in made_of]
-    has_vowel = {text: vowels[units].any() for text, units in zip(spellings, made_of, strict=True)}
-    symbols = tuple(sorted(has_vowel))
-    rank = {symbol: unit for unit, symbol in enumerate(symbols)}
-    units = np.array([rank[text] for text in spellings], np.int32)[grouped.units]
-    flags = None if inventory.vowels is None else tuple(bool(has_vowel[text]) for text in symbols)
-    return grouped.replace(units=units), Inventory(
-        symbols, flags, inventory.stressed, "syllable", inventory.alphabet
-    )
+    def finish(self) -> tuple[Units, Inventory]:
+        """The unit that each number stands for, and the inventory."""
+        phones, made_of = self._phones, [np.frombuffer(each, np.int32) for each in self._ids]
+        spellings = [phones.spell(units.tolist()) for units in made_of]
+        voiced = (bool(self._vowels[units].any()) for units in made_of)
+        has_vowel = dict(zip(spellings, voiced, strict=True))
+        symbols = tuple(sorted(has_vowel))
+        rank = {symbol: unit for unit, symbol in enumerate(symbols)}
+        flags = None if phones.vowels is None else tuple(map(has_vowel.__getitem__, symbols))
+        inventory = Inventory(symbols, flags, phones.stressed, "syllable", phones.alphabet)
+        return np.array([rank[text] for text in spellings], np.int32), inventory
+
+
+def as_syllables(phones: Utterances, inventory: Inventory) -> tuple[Utterances, Inventory]:
+    """The same speech with its syllables as units."""
+    syllabary = Syllabary(inventory)
+    grouped = syllabary.grouped(phones)
+    units, inventory = syllabary.finish()
+    return grouped.renumbered(units), inventory
+
+
+def words_matched(cuts: Cuts, gold: Cuts) -> tuple[int, int]:
+    """Twice the words that two segmentations share, and the words of both: F is their ratio.
+
+    Both have a cut at the end of every utterance.
+    """
+    shared = np.append(True, (cuts & gold)[cuts | gold])
+    hits = np.count_nonzero(shared[1:] & shared[:-1])
+    return int(2 * hits), int(np.count_nonzero(cuts) + np.count_nonzero(gold))
 
 
 def word_f(cuts: Cuts, gold: Cuts) -> float:
-    """The word F of a segmentation that has a cut at the end of every utterance."""
-    shared = np.append(True, (cuts & gold)[cuts | gold])
-    hits = np.count_nonzero(shared[1:] & shared[:-1])
-    return float(2 * hits / (np.count_nonzero(cuts) + np.count_nonzero(gold)))
+    matched, words = words_matched(cuts, gold)
+    return matched / words

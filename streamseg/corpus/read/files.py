@@ -5,6 +5,7 @@ import copy
 import hashlib
 import io
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -96,7 +97,12 @@ class TextFiles:
         self.paths.append(file := path if isinstance(path, Path) else Path(path))
         try:
             with file.open("rb", buffering=0) as stream:
+                before = _version(stream)
                 yield from self.arriving(stream, str(path))
+                if _version(stream) != before:
+                    raise InputError(
+                        f"{path} changed while it was being read. Try again when it is finished."
+                    )
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from None
 
@@ -148,6 +154,12 @@ class TextFiles:
             f"{name}, line {line}: the line {cause}cannot be decoded as {self.encoding} text. "
             f"Save the file as UTF-8, or name its encoding: {self._option} cp1252, utf-16, ..."
         )
+
+
+def _version(stream: IO[bytes]) -> tuple[int, int] | None:
+    """What changes when a plain file is written to. A named pipe is meant to be."""
+    status = os.fstat(stream.fileno())
+    return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
 
 
 def _known(encoding: str) -> str:

@@ -81,7 +81,7 @@ def _is_dotted(transcript: Transcript, settings: CorpusSettings) -> bool:
     dots, name = _share(transcript, _DOT_IN_WORD.search), transcript.names[0]
     # No spelling need be tried word by word: ARPAbet has few symbols, in any case and stress.
     if settings.alphabet == "arpabet" or (len(phones) < 500 and is_arpabet(phones)):
-        if dots or transcript.counts.max() == 1:
+        if dots or transcript.longest == 1:
             return True
         raise _doubtful(name, f"its ARPAbet has {_SPACED_PHONES}", _AS_PREPARED)
     if dots >= 0.1 and settings.syllable_separator != ".":
@@ -93,8 +93,8 @@ def _is_dotted(transcript: Transcript, settings: CorpusSettings) -> bool:
 def _has_a_phone_for_each_word(transcript: Transcript) -> bool:
     kinds = len(transcript.words)
     singles = _share(transcript, _is_one_phone)
-    few_kinds = len(transcript.tokens) > 30 * kinds and kinds < 200
-    return kinds > 3 and transcript.counts.max() > 3 and singles > (0.4 if few_kinds else 0.85)
+    few_kinds = transcript.tokens > 30 * kinds and kinds < 200
+    return kinds > 3 and transcript.longest > 3 and singles > (0.4 if few_kinds else 0.85)
 
 
 def _is_one_phone(word: str) -> bool:
@@ -107,7 +107,7 @@ def _spelling_or_phones(transcript: Transcript, settings: CorpusSettings) -> str
     punctuated = _share(transcript, _PUNCTUATED.search)
     phones = phonemic >= 0.1 and (phonemic >= _CLEARLY or _alphabet(transcript) is not None)
     lettered = not all(map(str.isdigit, words))
-    hyphenated = len(transcript.tokens) > 9 and _share(transcript, _HYPHEN.search) > _CLEARLY
+    hyphenated = transcript.tokens > 9 and _share(transcript, _HYPHEN.search) > _CLEARLY
     cases = (
         (phones and punctuated < max(0.1, phonemic / 2), "characters"),
         (phonemic < 0.1 and punctuated > 2 * phonemic, "text"),
@@ -189,11 +189,11 @@ def _refuse_strays(transcript: Transcript, by_word: Iterable[Sequence[str]], for
     found = list(by_word)
     if not any(found):
         return
-    first = int(transcript.tokens[np.array(list(map(bool, found)))[transcript.tokens].argmax()])
+    first, place = transcript.first_of(list(map(bool, found)))
     symbols = list(dict.fromkeys(symbol for strays in (found[first], *found) for symbol in strays))
     fate = "would be dropped from spelling" if format == "text" else "would be read as phones"
     raise _doubtful(
-        transcript.place_of_word(first),
+        place,
         f"{transcript.words[first][:40]!r} does not fit, and "
         f"{', '.join(map(repr, symbols[:8]))} {fate}",
         "--word-separator, --syllable-separator or --phone-separator if they are separators. "
@@ -204,7 +204,7 @@ def _refuse_strays(transcript: Transcript, by_word: Iterable[Sequence[str]], for
 def _share(transcript: Transcript, test: Callable[[str], object]) -> float:
     """The share of the tokens that pass."""
     passing = transcript.frequencies[np.fromiter(map(bool, map(test, transcript.words)), bool)]
-    return float(passing.sum() / len(transcript.tokens))
+    return float(passing.sum() / transcript.tokens)
 
 
 def _doubtful(place: str, cause: str, remedy: str) -> InputError:

@@ -96,19 +96,20 @@ def check_untagged_lines(transcript: Transcript, notation: Notation) -> None:
     """Refuse lines that lack the word separator because they are no utterances."""
     if notation.word is None:
         return
-    tagged = transcript.counts > 1
-    if not tagged.any():
+    if transcript.longest < 2:
         raise InputError(
             f"{transcript.names[0]}: no line has the word separator {notation.word!r}. Name the "
             "right one with --word-separator, or another --format."
         )
     blank = np.array([not word.strip() for word in transcript.words])
-    last_words = transcript.tokens[transcript.offsets[1:] - 1]
-    untagged = ~tagged & ~blank[last_words]
+    alone, tagged, closed = np.zeros(len(blank), np.int64), 0, 0
+    for passage in transcript.passages:
+        last_words, has_tag = passage.tokens[passage.offsets[1:] - 1], passage.counts > 1
+        np.add.at(alone, last_words[~has_tag & ~blank[last_words]], 1)
+        tagged, closed = tagged + has_tag.sum(), closed + blank[last_words[has_tag]].sum()
     # Where the separator only stands between words, a line of one word rightly has none.
-    if not untagged.any() or blank[last_words[tagged]].mean() < 0.9:
+    if not alone.any() or closed / tagged < 0.9:
         return
-    alone = np.bincount(last_words[untagged], minlength=len(blank))
     elsewhere = np.flatnonzero(transcript.frequencies > alone)
     known = {phone for word in elsewhere for phone in notation.parse(transcript.words[word]).phones}
     for word in np.flatnonzero(alone):

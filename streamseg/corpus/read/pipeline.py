@@ -10,13 +10,7 @@ from streamseg.corpus.corpus import About, Corpus
 from streamseg.corpus.phonology.phones import lists_syllables
 from streamseg.corpus.phonology.pronunciation.transcripts import commonest_unknown, pronouncer
 from streamseg.corpus.read.arrays.assembly import Draft
-from streamseg.corpus.read.companions import (
-    Characters,
-    check_same_text,
-    read_companion,
-    read_stress,
-    read_text,
-)
+from streamseg.corpus.read.companions.texts import read_companion, read_gold, read_stress, read_text
 from streamseg.corpus.read.files import TextFiles, shown
 from streamseg.corpus.read.formats.readers import READERS, read_source
 from streamseg.corpus.read.inference import settled_format
@@ -91,7 +85,7 @@ def _from_catalogue(
 def _with_format(written: Written, settings: CorpusSettings, name: str) -> Written:
     transcript, format, separator = written
     if format is None and separator is None:
-        transcript = transcript.without(transcript.counts == 0, None)
+        transcript = transcript.without_blanks()
     if not len(transcript):
         raise _nothing_left(name, transcript, {})
     transcript = transcript.keeping(transcript.frequencies > 0)
@@ -101,7 +95,7 @@ def _with_format(written: Written, settings: CorpusSettings, name: str) -> Writt
 
 def _with_spelling(transcript: Transcript, path: Path) -> Transcript:
     """The file stays out of the corpus's digest, since it changes nothing that is heard."""
-    spelling = read_text(path, "", TextFiles())
+    spelling = read_text(str(path), TextFiles())
     in_step = len(spelling) == len(transcript)
     return transcript.with_tier("spelling", spelling) if in_step else transcript
 
@@ -137,15 +131,13 @@ def _with_companions(voiced: Voiced, settings: CorpusSettings, files: TextFiles)
         settings.refuse(["stress_encoding"], "there is no --stress file")
     else:
         own = files.encoded(settings.stress_encoding, "--stress-encoding")
-        stress = read_stress(settings.stress, own, transcript, transcript.totals(voiced.sizes))
+        stress = read_stress(settings.stress, own, transcript, voiced.sizes)
         transcript = transcript.with_tier("stress", stress)
     if settings.gold is None:
         settings.refuse(["gold_encoding"], "there is no --gold file")
     else:
         own = files.encoded(settings.gold_encoding, "--gold-encoding")
-        gold = read_companion(settings.gold, own, transcript)
-        check_same_text(Characters(gold), Characters(transcript))
-        transcript = transcript.with_tier("gold", gold)
+        transcript = transcript.with_tier("gold", read_gold(settings.gold, own, transcript))
     if settings.morphemes is not None:
         pieces = read_companion(settings.morphemes, files, transcript)
         transcript = transcript.with_tier("pieces", pieces)

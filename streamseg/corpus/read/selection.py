@@ -1,20 +1,24 @@
 """What counts as a child's input, and in what order. Speakers are chosen by role, not by code."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from streamseg.arrays import Bools, Ints
 from streamseg.corpus.ages import ROUNDING, parse_age
 from streamseg.corpus.identity import Coded, as_field
-from streamseg.corpus.read.transcript import Transcript
+from streamseg.corpus.read.passage import Passage
+from streamseg.corpus.read.transcript import Label, Transcript
 from streamseg.corpus.settings import CorpusSettings, listed
+from streamseg.corpus.storage.order import Keys
 from streamseg.errors import InputError, unknown
 
 TARGET_CHILD = "target_child"
 UNNAMED = "unnamed"
 SELECTING_SETTINGS = ("child", "roles", "addressee", "language", "min_age", "max_age")
+
+Test = Callable[[Passage], Bools]
 
 _UNHEARD_ROLES = {
     TARGET_CHILD: "said by the target child",
@@ -80,23 +84,32 @@ def age_range(settings: CorpusSettings) -> tuple[float, float] | None:
     return first - ROUNDING, last + ROUNDING
 
 
+class Hearers(NamedTuple):
+    """Which child hears each utterance. That follows from a column of the passages."""
+
+    column: str
+    children: Ints
+    """For each value of that column, a place in the list of the children."""
+
+    def of(self, passage: Passage) -> Ints:
+        return self.children[passage.columns[self.column]]
+
+
 def in_order_of_age(
-    transcript: Transcript, children: Sequence[str], hearers: Ints, settings: CorpusSettings
+    transcript: Transcript, children: Sequence[str], hearers: Hearers, settings: CorpusSettings
 ) -> Transcript:
     """What the chosen children heard that the settings ask for: child after child, each by age.
 
-    `hearers` gives each utterance's child as an index into `children`. Ties keep their order,
-    and what has no age comes last for its child.
+    Ties keep their order, and what has no age comes last for its child.
     """
-    ages = np.full(len(transcript), np.nan) if transcript.ages is None else transcript.ages
-    unwanted = {}
+    unwanted: dict[str, Test] = {}
     if settings.child is not None:
         wanted = settings.child.strip().casefold()
         # A name may be followed by what tells namesakes apart.
         chosen = [wanted in (name, name.partition(" (")[0]) for name in map(str.casefold, children)]
         if not any(chosen):
             raise unknown("child", settings.child, children)
-        unwanted["heard by another child"] = ~np.array(chosen)[hearers]
+        unwanted["heard by another child"] = lambda each: ~np.array(chosen)[hearers.of(each)]
     elif len(children) > 1:
         names = ", ".join(children[:12]) + (", ..." if len(children) > 12 else "")
         transcript.notes.append(
@@ -104,30 +117,33 @@ def in_order_of_age(
             "Choose one with --child."
         )
     if bounds := age_range(settings):
-        if transcript.ages is None:
+        if not transcript.has("ages"):
             settings.refuse(("min_age", "max_age"), "the corpus gives no ages")
-        unwanted["no age"] = np.isnan(ages)
-        unwanted["outside the ages asked for"] = (ages < bounds[0]) | (ages > bounds[1])
+        unwanted["no age"] = lambda each: np.isnan(each.columns["ages"])
+        unwanted["outside the ages asked for"] = lambda each: (
+            (each.columns["ages"] < bounds[0]) | (each.columns["ages"] > bounds[1])
+        )
     unwanted |= _by_labels(transcript, settings)
-    kept = np.ones(len(transcript), bool)
-    for reason, mask in unwanted.items():
-        if count := int((kept & mask).sum()):
-            transcript.left_out[reason] += count
-        kept &= ~mask
+    for reason, test in unwanted.items():
+        transcript = transcript.without(transcript.where(test), reason)
     if any(name != UNNAMED for name in children):
-        child = Coded.of(map(as_field, children))[hearers]
-        transcript = replace(transcript, labels={**transcript.labels, "child": child})
-    order = np.lexsort((ages, hearers))
-    return transcript.take(order[kept[order]])
+        names_heard = Coded.of(map(as_field, children))[hearers.children]
+        transcript = transcript.with_label("child", Label(hearers.column, names_heard))
+
+    def keys(passage: Passage) -> Keys:
+        ages = passage.columns.get("ages", np.zeros(len(passage)))
+        return np.where(np.isnan(ages), np.inf, ages), hearers.of(passage)
+
+    return transcript.sorted_by(keys)
 
 
-def _by_labels(transcript: Transcript, settings: CorpusSettings) -> Iterator[tuple[str, Bools]]:
+def _by_labels(transcript: Transcript, settings: CorpusSettings) -> Iterator[tuple[str, Test]]:
     """The utterances with another addressee or language than was asked for, or with none."""
     for label, asked in (("addressee", settings.addressee), ("language", settings.language)):
         if asked is None or not len(transcript):
             continue
-        column = transcript.labels.get(label, Coded.constant("", len(transcript))).trimmed()
-        given = [row.casefold() for row in column.rows]
+        column = transcript.labels.get(label, Label("", Coded.of([]))).changed(Coded.trimmed)
+        given = [row.casefold() for row in column.texts.rows]
         wanted = [name.casefold() for name in listed(asked)]
         if not any(given):
             settings.refuse([label], f"the corpus gives no {label}s")
@@ -138,5 +154,9 @@ def _by_labels(transcript: Transcript, settings: CorpusSettings) -> Iterator[tup
             )
         if label == "language" and (absent := [name for name in wanted if name not in given]):
             raise unknown(label, absent[0], sorted(filter(None, given)))
-        yield f"{label} not given", np.array([not row for row in given])[column.codes]
-        yield f"another {label}", np.array([row not in wanted for row in given])[column.codes]
+        yield f"{label} not given", _flagged(column, [not row for row in given])
+        yield f"another {label}", _flagged(column, [row not in wanted for row in given])
+
+
+def _flagged(label: Label, rows: list[bool]) -> Test:
+    return lambda passage: np.array(rows)[label.of(passage).codes]

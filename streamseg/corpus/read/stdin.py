@@ -23,14 +23,14 @@ from streamseg.corpus.phonology.phones import (
 from streamseg.corpus.phonology.pronunciation.dictionary import Dictionary
 from streamseg.corpus.phonology.pronunciation.transcripts import commonest_unknown, pronouncer
 from streamseg.corpus.read.arrays.forms import WordForms
-from streamseg.corpus.read.arrays.tokens import words_in
+from streamseg.corpus.read.arrays.tokens import types_in, with_words
 from streamseg.corpus.read.files import Block, TextFiles, shown
 from streamseg.corpus.read.formats.readers import LINES, reader_for, refuse_other_settings
 from streamseg.corpus.read.notations import (
     stated_format,
     word_separator,
 )
-from streamseg.corpus.read.transcript import transcribe
+from streamseg.corpus.read.transcriber import transcribe
 from streamseg.corpus.read.voicing import Voice, Voiced
 from streamseg.corpus.settings import STANDARD_INPUT, CorpusSettings
 from streamseg.corpus.speech import Inventory
@@ -95,7 +95,7 @@ class _Pipe:
             voice = voice or self._voice(first_line)
             if len((voiced := self._sounded(block, voice)).transcript):
                 heard = True
-                yield self._assembled(voiced)
+                yield from self._assembled(voiced)
         if not heard:
             raise InputError(f"{_NAME} is empty: it ended without an utterance to hear.")
 
@@ -112,7 +112,7 @@ class _Pipe:
 
     def _sounded(self, block: Block, voice: Voice) -> Voiced:
         transcript = transcribe(_NAME, [block], voice.notation.word)
-        voiced = voice(transcript.without(transcript.counts == 0, None))
+        voiced = voice(transcript.without_blanks())
         for reason, count in transcript.left_out.items():
             self.about.left_out[reason] = self.about.left_out.get(reason, 0) + count
         if "unknown word" in transcript.left_out:
@@ -120,7 +120,7 @@ class _Pipe:
             self.about.unknown_words.update(commonest_unknown(voice.unknown_words))
         return voiced
 
-    def _assembled(self, voiced: Voiced) -> Utterances:
+    def _assembled(self, voiced: Voiced) -> Iterator[Utterances]:
         inventory, transcript = self._inventory, voiced.transcript
         if inventory.alphabet == "arpabet":
             voiced = voiced._replace(sounds=read_arpabet(voiced.sounds, self._upper))
@@ -128,7 +128,8 @@ class _Pipe:
         check_phones(transcript, voiced.sounds, phones, inventory)
         forms = WordForms(voiced.sounds, inventory)
         forms.spread_stress(self._onsets)
-        # Whether syllables are marked at all could only be told from lines yet to come.
-        utterances = forms.utterances(transcript).replace(syllables=None, words=words_in(voiced))
-        check_lengths(utterances.lengths, transcript)
-        return utterances
+        for passage, types in zip(transcript.passages, types_in(voiced), strict=True):
+            # Whether syllables are marked at all could only be told from lines yet to come.
+            utterances = with_words(forms.utterances(passage), types).replace(syllables=None)
+            check_lengths(utterances.lengths, passage, transcript.names)
+            yield utterances

@@ -6,7 +6,9 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from streamseg.arrays import Ints
+import numpy as np
+
+from streamseg.arrays import Bools, Ints
 from streamseg.corpus.phonology.notation import Notation, Word
 from streamseg.corpus.phonology.pronunciation.transcripts import pronounce
 from streamseg.corpus.phonology.pronunciation.words import Pronouncer
@@ -24,8 +26,8 @@ class Voiced(NamedTuple):
     format: str
 
     @property
-    def sizes(self) -> list[int]:
-        return [len(word.phones) for word in self.sounds]
+    def sizes(self) -> Ints:
+        return np.array([len(word.phones) for word in self.sounds], np.int64)
 
     def only_said(self) -> "Voiced":
         """Without the words of utterances that were left out, which must have no effect."""
@@ -33,8 +35,8 @@ class Voiced(NamedTuple):
         sounds = list(compress(self.sounds, said.tolist()))
         return Voiced(self.transcript.keeping(said), sounds, self.format)
 
-    def take(self, chosen: Ints) -> "Voiced":
-        return self._replace(transcript=self.transcript.take(chosen)).only_said()
+    def only(self, heard: Bools) -> "Voiced":
+        return self._replace(transcript=self.transcript.without(~heard, None)).only_said()
 
 
 class Voice:
@@ -71,8 +73,8 @@ class Voice:
             # A tagged word is written with or without the space before it.
             parse = cache(self.notation.parse)
             sounds = [parse(word.removeprefix(" ")) for word in transcript.words]
-        silent = transcript.totals([len(word.phones) for word in sounds]) == 0
-        if self.notation.word is not None:
-            blank = silent & (transcript.counts == 1)
+        silent = ~transcript.having([bool(word.phones) for word in sounds])
+        if self.notation.word is not None and silent.any():
+            blank = silent & transcript.where(lambda passage: passage.counts == 1)
             transcript, silent = transcript.without(blank, None), silent[~blank]
         return Voiced(transcript.without(silent, "no words"), sounds, self._format).only_said()

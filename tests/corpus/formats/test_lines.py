@@ -7,7 +7,8 @@ import pytest
 from support.corpus_views import digits, load, notes, said, vowels, words
 
 from streamseg import limits
-from streamseg.corpus.read import files, transcript
+from streamseg.corpus.read import files
+from streamseg.corpus.storage import pieces
 from streamseg.errors import InputError
 
 SAMPLES = {
@@ -45,7 +46,7 @@ def test_each_format_is_recognised_however_it_was_saved(read, sample, saved):
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_the_size_of_blocks_and_pieces_is_invisible(read, monkeypatch, sample):
     monkeypatch.setattr(files, "BLOCK_BYTES", 3)
-    monkeypatch.setattr(transcript, "PIECE_UTTERANCES", 2)
+    monkeypatch.setattr(pieces, "PIECE_UTTERANCES", 2)
     text, expected, _ = SAMPLES[sample]
     corpus = read((text + "\n").replace("\n", "\r\n") * 3)
     assert said(corpus) == expected * 3
@@ -178,7 +179,7 @@ def test_a_prepared_file_takes_its_words_from_gold(read, save):
     [("ab\nt ʃa", "line 2: a word ends inside"), ("ab\ntʃ o", "line 2 has 'tʃo'")],
 )
 def test_gold_that_does_not_match_is_refused(read, save, monkeypatch, gold, message):
-    monkeypatch.setattr(transcript, "PIECE_UTTERANCES", 1)
+    monkeypatch.setattr(pieces, "PIECE_UTTERANCES", 1)
     with pytest.raises(InputError, match=message):
         read("a b\ntʃ a\n", gold=save(gold))
 

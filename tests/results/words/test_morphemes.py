@@ -2,7 +2,7 @@ import pytest
 from support.talks import scripted, write_talk
 
 import streamseg
-from streamseg.corpus.identity import Coded, word_type
+from streamseg.corpus.identity import word_type
 from streamseg.corpus.morphemes import with_pieces
 
 LINES = ["i see dogs", "seeing the dog"]
@@ -74,8 +74,8 @@ def test_mor_is_placed_by_the_stems_and_affixes_that_the_corpus_shows():
         "g A n 6\tgonna\tgo -PRESP ~to": "",
         "h A\thuh": "",
     }
-    units = Coded.of([*words, *["d u\tdo\tdo"] * 4])
-    assert [word_type(row).pieces for row in with_pieces(units).rows] == [*words.values()]
+    tokens = [5 if row == "d u\tdo\tdo" else 1 for row in words]
+    assert [word_type(row).pieces for row in with_pieces([*words], tokens)] == [*words.values()]
 
 
 def test_reasonable_errors_are_counted_once_each(tmp_path):

@@ -1,14 +1,15 @@
 """The sounds of a spelled transcript: by a dictionary, by espeak, or letter by letter."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from streamseg.arrays import Ints
+from streamseg.arrays import Bools
 from streamseg.corpus.phonology.languages import code_of, voice_of
 from streamseg.corpus.phonology.notation import Word
 from streamseg.corpus.phonology.pronunciation.dictionary import Dictionary
@@ -23,12 +24,16 @@ from streamseg.corpus.phonology.spelling import (
 )
 from streamseg.corpus.read.files import TextFiles
 from streamseg.corpus.read.notations import notation_of
+from streamseg.corpus.read.passage import Passage
 from streamseg.corpus.read.transcript import Transcript, numbering
 from streamseg.corpus.settings import CorpusSettings
 
 COMMONEST_UNKNOWN = 20
 # A fragment belongs to a word that comes at most so much later.
 _FRAGMENT_REACH = 3
+
+Speaks = Callable[[Passage], Bools]
+"""Which utterances are in some language."""
 
 
 class Pronounced(NamedTuple):
@@ -71,16 +76,16 @@ def pronounce(
     spoken = _languages(transcript)
     main = _main_language(transcript, spoken, source)
     transcript, words = _spelled(transcript, spoken, main)
-    unintelligible = transcript.totals([word.text in UNINTELLIGIBLE for word in words])
-    transcript = transcript.without(unintelligible > 0, "unintelligible word")
+    unintelligible = transcript.having([word.text in UNINTELLIGIBLE for word in words])
+    transcript = transcript.without(unintelligible, "unintelligible word")
     if source is None:
         _note_other_languages(transcript, words)
         return Pronounced(transcript, list(map(letters, words)), Counter())
     listed = map(code_of, asked if isinstance(source, Dictionary) else ())
     sources = dict.fromkeys(["", *listed], source)
     sources |= _other_voices({word.language for word in words} - {""}, source)
-    foreign = transcript.totals([word.language not in sources for word in words])
-    transcript, uses = _in_context(transcript.without(foreign > 0, "in another language"), words)
+    foreign = transcript.having([word.language not in sources for word in words])
+    transcript, uses = _in_context(transcript.without(foreign, "in another language"), words)
     sounds = [
         sound_of(word, sources[word.language], final, neighbour) for word, final, neighbour in uses
     ]
@@ -88,50 +93,71 @@ def pronounce(
     counts: Counter[str] = Counter()
     for index in np.flatnonzero(missing):
         counts[_shown(uses[index].word)] += int(transcript.frequencies[index])
-    transcript = transcript.without(transcript.totals(missing) > 0, "unknown word")
+    transcript = transcript.without(transcript.having(missing), "unknown word")
     return Pronounced(transcript, [sound or Word(()) for sound in sounds], counts)
 
 
-def _languages(transcript: Transcript) -> dict[str, Ints]:
-    """The utterances in each language of the corpus. A filter may have left none."""
-    if (column := transcript.labels.get("language")) is None:
+def _languages(transcript: Transcript) -> dict[str, Speaks]:
+    """Each language of the corpus. A filter may have left none of its utterances."""
+    if (label := transcript.labels.get("language")) is None:
         return {}
-    codes = np.array([code_of(row) for row in column.rows])
-    named = sorted(set(codes.tolist()) - {""})
-    return {code: np.flatnonzero((codes == code)[column.codes]) for code in named}
+    codes = np.array([code_of(row) for row in label.texts.rows])
+
+    def speaks(code: str, passage: Passage) -> Bools:
+        flags: Bools = (codes == code)[label.of(passage).codes]
+        return flags
+
+    return {code: partial(speaks, code) for code in sorted(set(codes.tolist()) - {""})}
 
 
 def _main_language(
-    transcript: Transcript, spoken: dict[str, Ints], source: Pronouncer | None
+    transcript: Transcript, spoken: dict[str, Speaks], source: Pronouncer | None
 ) -> str:
     """The language that the source is for. A dictionary's is the one of which it knows most."""
     own = (source and source.language) or ""
     if own in spoken or not spoken:
         return own
-    known = transcript.counts
+    known = np.ones(len(transcript.words), np.int64)
     if isinstance(source, Dictionary) and len(spoken) > 1:
         texts = map(text_words, transcript.words)
-        known = transcript.totals([sum(bool(source.word(t)) for t in each) for each in texts])
-    main = max(spoken, key=lambda code: (known[spoken[code]].sum(), len(spoken[code])))
+        known[:] = [sum(bool(source.word(text)) for text in each) for each in texts]
+    amounts = {code: np.zeros(2, np.int64) for code in spoken}
+    for passage in transcript.passages if len(spoken) > 1 else ():
+        words = passage.totals(known)
+        for code, speaks in spoken.items():
+            amounts[code] += words[chosen := speaks(passage)].sum(), chosen.sum()
+    main = max(spoken, key=lambda code: amounts[code].tolist())
     if own:
         transcript.notes.append(f"Speech labelled {main} is read by espeak's voice for {own}.")
     return main
 
 
+def _by_language(
+    transcript: Transcript, spoken: dict[str, Speaks], main: str
+) -> tuple[Transcript, list[tuple[str, str]]]:
+    """The transcript with an entry for each word and language that it is said in, and those."""
+    words, others = transcript.words, sorted(spoken.keys() - {main})
+    ids: defaultdict[tuple[int, str], int] = numbering()
+
+    def marked(passage: Passage) -> Passage:
+        tokens = passage.tokens.copy()
+        for language in others:
+            chosen = spoken[language](passage).repeat(passage.counts)
+            distinct, places = np.unique(tokens[chosen], return_inverse=True)
+            numbers = np.array([ids[word, language] for word in distinct.tolist()], np.int32)
+            tokens[chosen] = len(words) + numbers[places]
+        return passage.replace(tokens=tokens)
+
+    if others:
+        transcript = transcript.mapped(marked)
+    return transcript, [(word, main) for word in words] + [(words[n], its) for n, its in ids]
+
+
 def _spelled(
-    transcript: Transcript, spoken: dict[str, Ints], main: str
+    transcript: Transcript, spoken: dict[str, Speaks], main: str
 ) -> tuple[Transcript, list[Spelled]]:
     """The transcript in cleaned words, each of which names its language unless it is `main`."""
-    written = [(word, main) for word in transcript.words]
-    tokens = transcript.tokens
-    for language in sorted(spoken.keys() - {main}):
-        chosen = np.zeros(len(transcript), bool)
-        chosen[spoken[language]] = True
-        marked = np.repeat(chosen, transcript.counts)
-        distinct, places = np.unique(tokens[marked], return_inverse=True)
-        tokens = tokens.copy()
-        tokens[marked] = len(written) + places
-        written += [(transcript.words[index], language) for index in distinct]
+    transcript, written = _by_language(transcript, spoken, main)
 
     def in_language(word: Spelled, language: str) -> Spelled:
         if language == main and not word.language:
@@ -145,7 +171,7 @@ def _spelled(
         for text, language in written
     ]
     words: list[Spelled] = list(ids)
-    transcript = replace(transcript, tokens=tokens).rewrite(replacements)
+    transcript = transcript.rewrite(replacements)
     return replace(transcript, words=[word.text for word in words]), words
 
 
@@ -161,7 +187,7 @@ def _other_voices(languages: set[str], source: Pronouncer) -> dict[str, Pronounc
 
 
 def _note_other_languages(transcript: Transcript, words: list[Spelled]) -> None:
-    if count := np.count_nonzero(transcript.totals([bool(word.language) for word in words])):
+    if count := np.count_nonzero(transcript.having([bool(word.language) for word in words])):
         transcript.notes.append(
             f"Utterances with words of another language are heard as they are spelled: {count:,}. "
             "--language chooses utterances by their language."
@@ -170,24 +196,29 @@ def _note_other_languages(transcript: Transcript, words: list[Spelled]) -> None:
 
 def _in_context(transcript: Transcript, words: list[Spelled]) -> tuple[Transcript, list[_Use]]:
     """The transcript with an entry for each use that is made of a word."""
-    said, offsets = transcript.tokens, transcript.offsets
-    tokens = said.copy()
-    tokens[offsets[1:][transcript.counts > 0] - 1] += len(words)
     uses = [_Use(word, final) for final in (False, True) for word in words]
     sides = np.array([neighbour_of(word) for word in words], np.int8)
-    places = np.flatnonzero(sides[said])
-    utterances = np.searchsorted(offsets, places, side="right") - 1
     ids = numbering()
-    for place, utterance in zip(places.tolist(), utterances.tolist(), strict=True):
-        start, end = offsets[utterance : utterance + 2]
-        nearby = said[place + 1 : min(place + 1 + _FRAGMENT_REACH, end)]
-        if sides[said[place]] < 0:
-            nearby = said[max(place - 1, start) : place]
-        word = words[said[place]]
-        neighbour = _neighbour(word, [words[index] for index in nearby])
-        tokens[place] = len(uses) + ids[_Use(word, place + 1 == end, neighbour)]
+
+    def as_used(passage: Passage) -> Passage:
+        said, offsets = passage.tokens, passage.offsets
+        tokens = said.copy()
+        tokens[offsets[1:][passage.counts > 0] - 1] += len(words)
+        places = np.flatnonzero(sides[said])
+        utterances = np.searchsorted(offsets, places, side="right") - 1
+        for place, utterance in zip(places.tolist(), utterances.tolist(), strict=True):
+            start, end = offsets[utterance : utterance + 2]
+            nearby = said[place + 1 : min(place + 1 + _FRAGMENT_REACH, end)]
+            if sides[said[place]] < 0:
+                nearby = said[max(place - 1, start) : place]
+            word = words[said[place]]
+            neighbour = _neighbour(word, [words[index] for index in nearby])
+            tokens[place] = len(uses) + ids[_Use(word, place + 1 == end, neighbour)]
+        return passage.replace(tokens=tokens)
+
+    transcript = transcript.mapped(as_used)
     uses += ids
-    transcript = replace(transcript, tokens=tokens, words=[use.word.text for use in uses])
+    transcript = replace(transcript, words=[use.word.text for use in uses])
     used = transcript.frequencies > 0
     return transcript.keeping(used), [uses[index] for index in np.flatnonzero(used)]
 

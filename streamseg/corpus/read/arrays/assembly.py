@@ -1,17 +1,20 @@
 """From sounds to a corpus: its inventory, stress, syllables and arrays.
 
-All of these follow from the utterances that are given here, and from no others.
+All of these follow from the utterances that are given here, and from no others. The arrays
+are made a passage at a time, whenever they are wanted. A step that can fail, or that learns
+something of the whole, is taken at once and spooled.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import msgspec
 import numpy as np
 
-from streamseg.arrays import Ints
-from streamseg.corpus.corpus import GOLD_SYLLABLES_NOTE, About, Corpus
-from streamseg.corpus.inventories import check_inventory_size
-from streamseg.corpus.morphemes import with_pieces
+from streamseg.arrays import Bools, Ints
+from streamseg.corpus.corpus import GOLD_SYLLABLES_NOTE, About, Corpus, stored
+from streamseg.corpus.inventories import check_inventory_size, renumbering
 from streamseg.corpus.phonology.alphabets import infer_alphabet
 from streamseg.corpus.phonology.phones import (
     alphabet_notes,
@@ -23,16 +26,33 @@ from streamseg.corpus.phonology.phones import (
     phone_counts,
     read_arpabet,
 )
-from streamseg.corpus.phonology.syllables import as_syllables, initial_onsets, maximal_onset, word_f
+from streamseg.corpus.phonology.syllables import (
+    Syllabary,
+    initial_onsets,
+    maximal_onset,
+    words_matched,
+)
 from streamseg.corpus.read.arrays.forms import WordForms
-from streamseg.corpus.read.arrays.tokens import gold_words, labels_in, words_in
-from streamseg.corpus.read.companions import cuts_between_units, stress_in
-from streamseg.corpus.read.morpheme_file import with_morphemes
+from streamseg.corpus.read.arrays.tokens import gold_types, types_in, with_labels, with_words
+from streamseg.corpus.read.companions.characters import (
+    Characters,
+    Spellings,
+    characters_of,
+    check_whole_units,
+)
+from streamseg.corpus.read.companions.morphemes import with_morphemes
+from streamseg.corpus.read.companions.texts import stress_in
+from streamseg.corpus.read.passage import Passage
 from streamseg.corpus.read.voicing import Voiced
 from streamseg.corpus.settings import CorpusSettings, Names
 from streamseg.corpus.speech import Inventory
+from streamseg.corpus.storage.pieces import Stage
+from streamseg.corpus.storage.spool import Spool
 from streamseg.corpus.utterances import Utterances
 from streamseg.errors import InputError
+
+Pieces = Iterable[Utterances]
+"""One for each passage. They can be gone through any number of times."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +66,10 @@ class Draft:
     declared_syllables: Names | None = None
     _latest: dict[bytes, Corpus] = field(default_factory=dict, init=False)
 
-    def only(self, chosen: Ints) -> Corpus:
+    def only(self, heard: Bools) -> Corpus:
         # The runs of a sweep mostly ask for the same utterances.
-        if (corpus := self._latest.get(key := chosen.tobytes())) is None:
-            corpus = replace(self, voiced=self.voiced.take(chosen)).corpus()
+        if (corpus := self._latest.get(key := np.packbits(heard).tobytes())) is None:
+            corpus = replace(self, voiced=self.voiced.only(heard)).corpus()
             self._latest.clear()
             self._latest[key] = corpus = replace(corpus, only=None)
         return corpus
@@ -58,33 +78,37 @@ class Draft:
         settings, transcript = self.settings, self.voiced.transcript
         voiced, inventory, notes = _with_inventory(self.voiced, settings)
         method = _syllabification(voiced, inventory, settings)
+        forms = WordForms(voiced.sounds, inventory)
         build = _prepared if voiced.format == "prepared" else _in_phones
-        utterances = build(voiced, inventory, method).replace(labels=labels_in(transcript))
-        if "pieces" in transcript.tiers:
-            utterances = with_morphemes(
-                utterances, inventory, transcript, transcript.tiers["pieces"]
-            )
-        elif "morphemes" in transcript.tiers and utterances.words:
-            utterances = utterances.replace(words=with_pieces(utterances.words))
-        if "stress" in transcript.tiers:
-            utterances = utterances.replace(stress=stress_in(transcript.tiers["stress"]))
+        pieces = build(voiced, forms, inventory, method)
+        if file := transcript.tiers.get("pieces"):
+            pieces = Spool(with_morphemes(pieces, inventory, transcript, file))
+        if stress := transcript.tiers.get("stress"):
+            pieces = Stage(partial(_with_stress, Spellings(stress.words)), pieces, stress.passages)
             inventory = msgspec.structs.replace(inventory, stressed=True)
+        lengths: Iterable[Ints] = map(forms.lengths, transcript.passages)
         if settings.unit == "syllable":
-            phones = utterances
-            utterances, inventory = as_syllables(phones, inventory)
-            check_inventory_size(len(inventory.symbols))
-            notes.append(_baseline(phones, utterances, method))
+            pieces, inventory, baseline = _in_syllables(pieces, inventory, method)
+            lengths = (piece.lengths for piece in pieces)
+            notes.append(baseline)
         if names := self.declared_syllables:
-            utterances, inventory = declared(utterances, inventory, names, None, self.about.name)
-        check_lengths(utterances.lengths, transcript)
+            said, inventory = inventory, declared(inventory, names, None)
+            numbers = renumbering(said, inventory, self.about.name)
+            pieces = Stage(partial(Utterances.renumbered, units=numbers), pieces)
+        if transcript.labels:
+            pieces = Stage(partial(with_labels, transcript.labels), pieces, transcript.passages)
+        units = 0
+        for own, passage in zip(lengths, transcript.passages, strict=True):
+            check_lengths(own, passage, transcript.names)
+            units += int(own.sum())
         about = msgspec.structs.replace(
             self.about,
             inventory=inventory,
-            length=len(utterances),
+            length=len(transcript),
             notes=(*self.about.notes, *notes),
             gold_syllables=settings.unit == "syllable" and method != "utterance",
         )
-        return Corpus(about, utterances, only=self.only)
+        return replace(stored(about, pieces, units), only=self.only)
 
 
 def _with_inventory(
@@ -132,44 +156,80 @@ def _syllabification(voiced: Voiced, inventory: Inventory, settings: CorpusSetti
     return method
 
 
-def _in_phones(voiced: Voiced, inventory: Inventory, method: str | None) -> Utterances:
-    forms = WordForms(voiced.sounds, inventory)
+def _in_phones(
+    voiced: Voiced, forms: WordForms, inventory: Inventory, method: str | None
+) -> Pieces:
     forms.spread_stress()
     if method == "word":
         forms.syllabify()
-    utterances = forms.utterances(voiced.transcript).replace(words=words_in(voiced))
-    if method != "utterance":
-        return utterances
-    # Onsets that start an utterance owe nothing to the gold words.
-    onsets = initial_onsets(utterances, np.array(inventory.vowels, bool))
-    return utterances.replace(syllables=maximal_onset(utterances, inventory, onsets))
+    return Stage(with_words, Stage(forms.utterances, voiced.transcript.passages), types_in(voiced))
 
 
-def _prepared(voiced: Voiced, inventory: Inventory, method: str | None) -> Utterances:
+def _prepared(voiced: Voiced, forms: WordForms, inventory: Inventory, method: str | None) -> Pieces:
     """Without a gold file, each utterance is one word."""
     transcript = voiced.transcript
-    units = WordForms(voiced.sounds, inventory).utterances(transcript)
-    units = units.replace(syllables=units.gold if method else None)
+    units = Stage(partial(_as_one_word, forms, bool(method)), transcript.passages)
     if (gold := transcript.tiers.get("gold")) is None:
-        ends = np.zeros_like(units.gold)
-        ends[units.offsets[1:] - 1] = True
-        return units.replace(gold=ends)
-    units = units.replace(gold=cuts_between_units(gold, transcript))
-    return units.replace(words=gold_words(gold, units, inventory))
+        return units
+    cuts = Spool(map(_cuts_between_units, characters_of(gold), characters_of(transcript)))
+    pieces = Stage(_with_gold, units, cuts)
+    return Stage(with_words, pieces, gold_types(gold, pieces, inventory))
 
 
-def _baseline(phones: Utterances, syllables: Utterances, method: str | None) -> str:
-    assert phones.syllables is not None and syllables.syllables is not None
-    score = word_f(syllables.syllables, syllables.gold)
-    baseline = f"cutting at every syllable scores word F {100 * score:.1f}"
+def _as_one_word(forms: WordForms, are_syllables: bool, passage: Passage) -> Utterances:
+    units = forms.utterances(passage)
+    ends = np.zeros_like(units.gold)
+    ends[units.offsets[1:] - 1] = True
+    return units.replace(gold=ends, syllables=units.gold if are_syllables else None)
+
+
+def _cuts_between_units(words: Characters, units: Characters) -> Bools:
+    check_whole_units(words, units)
+    return words.ends[units.ends]
+
+
+def _with_gold(piece: Utterances, gold: Bools) -> Utterances:
+    return piece.replace(gold=gold)
+
+
+def _with_stress(digits: Spellings, piece: Utterances, passage: Passage) -> Utterances:
+    return piece.replace(stress=stress_in(digits, passage))
+
+
+def _in_syllables(
+    pieces: Pieces, inventory: Inventory, method: str | None
+) -> tuple[Pieces, Inventory, str]:
+    """The same speech with syllables as units, their inventory, and a note on the baseline."""
+    if method == "utterance":
+        # Onsets that start an utterance owe nothing to the gold words.
+        vowels = np.array(inventory.vowels, bool)
+        onsets = {onset for piece in pieces for onset in initial_onsets(piece, vowels)}
+        pieces = (each.replace(syllables=maximal_onset(each, inventory, onsets)) for each in pieces)
+    syllabary, grouped = Syllabary(inventory), Spool[Utterances]()
+    matches, inside = np.zeros((2, 2), np.int64), 0
+    for phones in pieces:
+        grouped.append(syllables := syllabary.grouped(phones))
+        assert phones.syllables is not None and syllables.syllables is not None
+        matches[0] += words_matched(syllables.syllables, syllables.gold)
+        if method == "utterance":
+            matches[1] += words_matched(phones.syllables, phones.gold)
+            inside += int(np.count_nonzero(phones.gold & ~phones.syllables))
+    units, inventory = syllabary.finish()
+    check_inventory_size(len(inventory.symbols))
+    moved, unmoved = (matches[:, 0] / np.maximum(matches[:, 1], 1)).tolist()
+    note = _baseline(method, moved, unmoved, inside)
+    return Stage(partial(Utterances.renumbered, units=units), grouped), inventory, note
+
+
+def _baseline(method: str | None, moved: float, unmoved: float, inside: int) -> str:
+    baseline = f"cutting at every syllable scores word F {100 * moved:.1f}"
     if method != "utterance":
         return (
             f"{GOLD_SYLLABLES_NOTE}: as a baseline, {baseline}. "
             "--syllabify utterance cuts them without the words."
         )
-    inside = np.count_nonzero(phones.gold & ~phones.syllables)
     return (
         f"Syllables are cut across each utterance. {inside:,} word boundaries fell inside one, "
         f"which goes to the word of its nucleus. As a baseline, {baseline} "
-        f"({100 * word_f(phones.syllables, phones.gold):.1f} against the unmoved words)."
+        f"({100 * unmoved:.1f} against the unmoved words)."
     )

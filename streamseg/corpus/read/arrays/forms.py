@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from streamseg.arrays import Stress
+from streamseg.arrays import Ints, Stress
 from streamseg.corpus.phonology.notation import Word
 from streamseg.corpus.phonology.syllables import Onsets, initial_onsets, maximal_onset, spread
-from streamseg.corpus.read.transcript import Transcript
+from streamseg.corpus.read.passage import Passage
 from streamseg.corpus.speech import Inventory
 from streamseg.corpus.utterances import Utterances, offsets_of, ranges
 
@@ -71,25 +71,17 @@ class WordForms:
         bearers = vowels | self.words.gold
         return spread(marks, bearers) * bearers
 
-    def utterances(self, transcript: Transcript) -> Utterances:
-        """Every utterance of the transcript, of which none may be empty."""
-        offsets = offsets_of(transcript.totals(self._sizes))
-        columns: dict[str, tuple[Any, Any]] = {
-            name: (values, np.empty(offsets[-1], values.dtype))
+    def lengths(self, passage: Passage) -> Ints:
+        return passage.totals(self._sizes)
+
+    def utterances(self, passage: Passage) -> Utterances:
+        """Every utterance of the passage, of which none may be empty."""
+        sizes = self._sizes[passage.tokens]
+        places = ranges(self._starts[passage.tokens], sizes)
+        columns: dict[str, Any] = {
+            name: values.take(places)
             for name in ("units", "gold", "stress", "syllables")
             if (values := getattr(self.words, name)) is not None
         }
-        start = 0
-        for tokens, _ in transcript.pieces():
-            places = ranges(self._starts[tokens], self._sizes[tokens])
-            for values, column in columns.values():
-                column[start : start + len(places)] = values[places]
-            start += len(places)
-        return Utterances(
-            offsets=offsets,
-            time_marks=transcript.time_marks,
-            ages=transcript.ages,
-            files=transcript.files,
-            lines=transcript.lines,
-            **{name: column for name, (_, column) in columns.items()},
-        )
+        columns |= {n: passage.columns.get(n) for n in ("time_marks", "ages", "files", "lines")}
+        return Utterances(offsets=offsets_of(sizes)[passage.offsets], **columns)

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from streamseg.corpus.read.files import OpenFile, whole_text
@@ -12,7 +11,8 @@ from streamseg.corpus.read.formats.chat.words import language_code, spoken_words
 from streamseg.corpus.read.formats.recordings import as_heard, some_of
 from streamseg.corpus.read.selection import Listener
 from streamseg.corpus.read.signatures import opening
-from streamseg.corpus.read.transcript import Transcriber, Written
+from streamseg.corpus.read.transcriber import Transcriber
+from streamseg.corpus.read.transcript import Written
 from streamseg.corpus.settings import CorpusSettings
 from streamseg.errors import InputError
 
@@ -47,8 +47,8 @@ def read_elan(files: Iterable[OpenFile], settings: CorpusSettings) -> Written:
         transcript.notes.append(
             f"Tiers that are no ACLEW speaker's were passed over: {some_of(list(passed_over))}."
         )
-    addressees = aclew.addressees(transcript.labels["addressee"])
-    transcript = replace(transcript, labels={**transcript.labels, "addressee": addressees})
+    addressees = transcript.labels["addressee"].changed(aclew.addressees)
+    transcript = transcript.with_label("addressee", addressees)
     return Written(as_heard(transcript, settings), "text")
 
 

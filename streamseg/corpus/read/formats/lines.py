@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from streamseg.corpus.read.files import OpenFile, peek
 from streamseg.corpus.read.notations import word_separator
-from streamseg.corpus.read.transcript import Written, transcribe
+from streamseg.corpus.read.transcriber import transcribe
+from streamseg.corpus.read.transcript import Written
 from streamseg.corpus.settings import CorpusSettings
 from streamseg.errors import InputError
 

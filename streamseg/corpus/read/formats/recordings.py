@@ -5,7 +5,7 @@ from pathlib import PurePath
 import numpy as np
 
 from streamseg.corpus.read.formats.chat.children import Child, identify
-from streamseg.corpus.read.selection import UNNAMED, in_order_of_age
+from streamseg.corpus.read.selection import UNNAMED, Hearers, in_order_of_age
 from streamseg.corpus.read.transcript import Transcript
 from streamseg.corpus.settings import CorpusSettings
 
@@ -18,10 +18,10 @@ def as_heard(transcript: Transcript, settings: CorpusSettings) -> Transcript:
     if len(names) == 1 and settings.child is None:
         names = [UNNAMED]
     child_in = dict(zip(distinct, whose, strict=True))
-    if transcript.time_marks is not None:
-        transcript = transcript.take(np.lexsort((transcript.time_marks, transcript.files)))
-    hearers = np.array([child_in[folder] for folder in folders], np.int64)
-    return in_order_of_age(transcript, names, hearers[transcript.files], settings)
+    if transcript.has("time_marks"):
+        transcript = transcript.sorted_by(lambda p: (p.columns["time_marks"], p.columns["files"]))
+    hearers = Hearers("files", np.array([child_in[folder] for folder in folders], np.int64))
+    return in_order_of_age(transcript, names, hearers, settings)
 
 
 def some_of(items: list[str]) -> str:

@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import PurePath
 
 import msgspec
@@ -24,8 +23,9 @@ from streamseg.corpus.read.formats.chat.participants import (
 )
 from streamseg.corpus.read.formats.chat.tiers import MAIN_TIER, Recording, recordings_in
 from streamseg.corpus.read.formats.chat.words import language_code, onset, spoken_words
-from streamseg.corpus.read.selection import Listener, in_order_of_age
-from streamseg.corpus.read.transcript import Transcriber, Transcript, Written
+from streamseg.corpus.read.selection import Hearers, Listener, in_order_of_age
+from streamseg.corpus.read.transcriber import Transcriber
+from streamseg.corpus.read.transcript import Label, Transcript, Written
 from streamseg.corpus.settings import CorpusSettings
 from streamseg.errors import InputError
 
@@ -57,7 +57,7 @@ def read_chat(files: Iterable[OpenFile], settings: CorpusSettings) -> Written:
             scribe.add(recording)
     transcript = scribe.finish()
     names, whose = identify([scribe.children[name] for name in transcript.names])
-    hearers = np.array(whose, np.int64)[transcript.files]
+    hearers = Hearers("files", np.array(whose, np.int64))
     transcript = in_order_of_age(transcript, names, hearers, settings)
     return Written(transcript, "text")
 
@@ -88,13 +88,13 @@ class _Scribe:
             name,
             lines,
             [turn.words for turn in turns],
-            [age] * len(turns),
-            [onset(turn.text) for turn in turns],
             {
                 "speaker": [turn.speaker for turn in turns],
                 "language": [turn.language for turn in turns],
                 "addressee": [addressees.get(line, "") for line in lines],
             },
+            ages=[age] * len(turns),
+            time_marks=[onset(turn.text) for turn in turns],
         )
         self._analysed.add(name, lines, _analyses(recording, turns))
 
@@ -106,9 +106,9 @@ class _Scribe:
             transcript.notes.append(f"{trouble}: {'; '.join(places[:3])}{more}.")
         if spoken := transcript.labels.get("language"):
             # A recording's main language is known even if all that is heard is in another.
-            rows = list(dict.fromkeys([*spoken.rows, *self._languages]))
-            labels = {**transcript.labels, "language": Coded(spoken.codes, rows)}
-            transcript = replace(transcript, labels=labels)
+            rows = list(dict.fromkeys([*spoken.texts.rows, *self._languages]))
+            label = Label(spoken.column, Coded(spoken.texts.codes, rows))
+            transcript = transcript.with_label("language", label)
         analysed = analysed.rewrite(list(map(morphemes, analysed.words)))
         return transcript.with_tier("morphemes", analysed) if analysed.words else transcript
 

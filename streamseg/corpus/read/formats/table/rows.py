@@ -1,7 +1,6 @@
 """From the rows of a table to a transcript, in the order in which the child heard them."""
 
 import re
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -10,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from streamseg.arrays import Floats, Ints
+from streamseg.arrays import Ints
 from streamseg.corpus.identity import Coded, as_field
 from streamseg.corpus.read.files import OpenFile, peek
 from streamseg.corpus.read.formats import aclew
@@ -28,16 +27,12 @@ from streamseg.corpus.read.formats.table.shape import (
 from streamseg.corpus.read.formats.table.tokens import has_tokens, joined
 from streamseg.corpus.read.inference import look_like_phones
 from streamseg.corpus.read.notations import stated_format, word_separator
-from streamseg.corpus.read.selection import in_order_of_age
-from streamseg.corpus.read.transcript import (
-    Transcriber,
-    Transcript,
-    Unsplit,
-    Written,
-    extend,
-    numbering,
-)
+from streamseg.corpus.read.passage import Passage
+from streamseg.corpus.read.selection import Hearers, in_order_of_age
+from streamseg.corpus.read.transcriber import Transcriber, Unsplit
+from streamseg.corpus.read.transcript import Label, Transcript, Written, numbering
 from streamseg.corpus.settings import CorpusSettings
+from streamseg.corpus.storage.order import Keys, have_ties
 from streamseg.errors import InputError
 
 TABLE_SETTINGS = ("column", "age_column", "age_unit")
@@ -90,7 +85,6 @@ class _Table:
         self._people = People(shape.header, columns, settings)
         self._said, self._glossed = Transcriber(), Transcriber()
         self._recording_ids = numbering()
-        self._parties, self._recordings, self._places = array("q"), array("q"), array("d")
         ordering = ["order", "segment_onset", *["utterance_id"] * ("token_order" in columns)]
         self._ordered_by = next(filter(columns.__contains__, ordering), None)
 
@@ -127,8 +121,8 @@ class _Table:
             lines, parties = list(compress(lines, heard)), list(compress(parties, heard))
             said = list(compress(said, heard))
             cells = {kind: list(compress(column, heard)) for kind, column in cells.items()}
-        extend(self._parties, parties)
-        self._take_down(lines, said if self.spelled else Unsplit(said, self.separator), cells)
+        words = said if self.spelled else Unsplit(said, self.separator)
+        self._take_down(lines, words, cells, parties)
 
     def _is_heading(self, row: list[str]) -> bool:
         """Whether a row without an utterance holds only dashes, or the ages' unit."""
@@ -136,7 +130,11 @@ class _Table:
         return has_unit or not header_key("".join(row))
 
     def _take_down(
-        self, lines: Sequence[int], said: list[list[str]] | Unsplit, cells: Cells
+        self,
+        lines: Sequence[int],
+        said: list[list[str]] | Unsplit,
+        cells: Cells,
+        parties: list[int],
     ) -> None:
         labels: Cells = {
             label: cells[label] for label in ("language", "addressee") if label in cells
@@ -145,18 +143,22 @@ class _Table:
             usual = labels.get("language", [""] * len(lines))
             marked = (language_code(cell) if "[-" in cell else "" for cell in cells["utterance"])
             labels["language"] = [own or other for own, other in zip(marked, usual, strict=True)]
-        ages = self._ages.read(cells["age"], lines) if "age" in cells else []
-        self._said.add(self._name, lines, said, ages, self._seconds(cells, lines), labels)
-        if "gloss" in cells:
-            self._glossed.add(self._name, lines, Unsplit(cells["gloss"]))
+        columns: dict[str, Iterable[float]] = {
+            "parties": parties,
+            "ages": self._ages.read(cells["age"], lines) if "age" in cells else [],
+            "time_marks": self._seconds(cells, lines),
+        }
         if "recording" in cells:
             ids = map(str.strip, cells["recording"])
-            extend(self._recordings, map(self._recording_ids.__getitem__, ids))
+            columns["recordings"] = map(self._recording_ids.__getitem__, ids)
         if self._ordered_by == "utterance_id":  # an id need not be a number
             ids = map(str.strip, cells["utterance_id"])
-            extend(self._places, (float(id) if id.isdecimal() else 0 for id in ids))
+            columns["places"] = (float(id) if id.isdecimal() else 0 for id in ids)
         elif self._ordered_by:
-            extend(self._places, numbers_in(cells[self._ordered_by], self._name, lines))
+            columns["places"] = numbers_in(cells[self._ordered_by], self._name, lines)
+        self._said.add(self._name, lines, said, labels, **columns)
+        if "gloss" in cells:
+            self._glossed.add(self._name, lines, Unsplit(cells["gloss"]))
 
     def _seconds(self, cells: Cells, lines: Sequence[int]) -> list[float]:
         if "segment_onset" in cells:
@@ -179,54 +181,62 @@ class _Table:
     def finish(self) -> Transcript:
         self._people.listener.check_roles()
         self._ages.check_unit()
-        known, parties = self._people.parties, np.asarray(self._parties)
-        speakers = Coded.of(as_field(party.speaker) for party in known)[parties]
+        known = self._people.parties
+        speakers = Label("parties", Coded.of(as_field(party.speaker) for party in known))
         transcript = _with_plain_labels(self._said.finish(), speakers)
         if "gloss" in self.columns:
             transcript = transcript.with_tier("spelling", self._glossed.finish())
-        hearers = np.array([party.child for party in known], np.int64)[parties]
-        if transcript.time_marks is not None and len(self._recording_ids) > 1:
+        hearers = Hearers("parties", np.array([party.child for party in known], np.int64))
+        if transcript.has("time_marks") and len(self._recording_ids) > 1:
             # Each recording has a clock of its own.
             names = tuple(f"{self._name} (recording {id[:80]})" for id in self._recording_ids)
-            transcript = replace(transcript, names=names, files=np.asarray(self._recordings))
-        order = self._order(self._recording_ranks(len(transcript)), hearers, transcript.ages)
+            transcript = transcript.mapped(_recordings_as_files, names=names)
         settings = self._settings.replace(child=self._people.name_of(self._settings.child))
         children = self._people.children()
-        transcript = in_order_of_age(transcript.take(order), children, hearers[order], settings)
+        if len(transcript):
+            transcript = self._as_recorded(transcript, hearers)
+        transcript = in_order_of_age(transcript, children, hearers, settings)
         transcript.notes.extend(self._notes(transcript))
         return transcript
 
-    def _recording_ranks(self, size: int) -> Ints:
+    def _recording_ranks(self) -> Ints:
         """Recordings follow their numbers if they have any, and else their first rows."""
         ids = list(self._recording_ids)
-        if not ids:
-            return np.zeros(size, np.int64)
         keys = list(map(float, ids)) if all(map(str.isdecimal, ids)) else range(len(ids))
-        return np.argsort(np.argsort(keys))[np.asarray(self._recordings)]
+        return np.argsort(np.argsort(keys))
 
-    def _order(self, recordings: Ints, hearers: Ints, ages: Floats | None) -> Ints:
-        if self._ordered_by is None:
-            return np.argsort(recordings, kind="stable")
-        places = np.asarray(self._places)
-        if self._ordered_by == "order" and "recording" not in self.columns:
-            # Numbers that come round again are those of recordings that cannot be told apart.
-            days = np.zeros(len(places)) if ages is None else np.nan_to_num(ages)
-            if len(np.unique(np.c_[hearers, days, places], axis=0)) < len(places):
-                return np.arange(len(places))
-        return np.lexsort((places, recordings))
+    def _as_recorded(self, transcript: Transcript, hearers: Hearers) -> Transcript:
+        """Recording after recording, each in the order that the table gives its rows."""
+        ranks, places = self._recording_ranks(), ["places"] * bool(self._ordered_by)
+
+        def occasions(passage: Passage) -> Keys:
+            days = np.nan_to_num(passage.columns.get("ages", np.zeros(len(passage))))
+            return passage.columns["places"], days, hearers.of(passage)
+
+        def keys(passage: Passage) -> Keys:
+            recordings = [ranks[passage.columns["recordings"]]] if len(ranks) else []
+            return [*(passage.columns[name] for name in places), *recordings]
+
+        # Numbers that come round again are those of recordings that cannot be told apart.
+        unsure = self._ordered_by == "order" and not len(ranks)
+        if not (places or len(ranks)) or (
+            unsure and have_ties(map(occasions, transcript.passages))
+        ):
+            return transcript
+        return transcript.sorted_by(keys)
 
     def _notes(self, transcript: Transcript) -> Iterator[str]:
         header = self._shape.header
-        if (np.diff(transcript.lines) < 0).any():
+        if any((steps < 0).any() for steps in transcript.line_steps()):
             yield (
-                "The rows were put in order of time."
-                if transcript.ages is None
-                else "The rows were put in order of age and time; those without an age come last."
+                "The rows were put in order of age and time; those without an age come last."
+                if transcript.has("ages")
+                else "The rows were put in order of time."
             )
         if not self._people.understood and self._settings.roles is None:
             yield "No row is known to be the target child's, so everyone is heard."
-        few_words = len(transcript) > 3 and transcript.counts.max() < 3
-        if few_words and transcript.totals(_are_words(transcript)).max() < 2:
+        few_words = len(transcript) > 3 and transcript.longest < 3
+        if few_words and not _has_phrases(transcript):
             yield "Every utterance is one word. If each row is a word, add a column utterance_id."
         like_ages = [cell for cell in header if "age" in header_key(cell).split()]
         if not header and self._shape.utterance:
@@ -243,17 +253,24 @@ def _why_left_out(party: Party, words: Sequence[str] | None) -> str | None:
     return party.unheard or (None if words else "malformed line" if words is None else "no words")
 
 
-def _are_words(transcript: Transcript) -> list[bool]:
-    return [bool(word.strip()) for word in transcript.words]
+def _has_phrases(transcript: Transcript) -> bool:
+    are_words = np.array([bool(word.strip()) for word in transcript.words], bool)
+    return any((passage.totals(are_words) > 1).any() for passage in transcript.passages)
 
 
-def _with_plain_labels(transcript: Transcript, speakers: Coded) -> Transcript:
-    labels = {label: cells.rewritten(filled) for label, cells in transcript.labels.items()}
-    labels["speaker"] = speakers
-    if "addressee" in labels:
-        labels["addressee"] = aclew.addressees(labels["addressee"])
-    if "language" in labels:
+def _recordings_as_files(passage: Passage) -> Passage:
+    return passage.replace(columns={**passage.columns, "files": passage.columns["recordings"]})
+
+
+def _with_plain_labels(transcript: Transcript, speakers: Label) -> Transcript:
+    texts = {name: label.texts.rewritten(filled) for name, label in transcript.labels.items()}
+    if "addressee" in texts:
+        texts["addressee"] = aclew.addressees(texts["addressee"])
+    if "language" in texts:
         # childes-db lists a recording's languages. As in CHAT, the first is the usual one.
         listing = re.compile(r"^([a-z]{3})([, ]+[a-z]{3})+$")
-        labels["language"] = labels["language"].rewritten(lambda row: listing.sub(r"\1", row))
-    return replace(transcript, labels={name: c for name, c in labels.items() if any(c.rows)})
+        texts["language"] = texts["language"].rewritten(lambda row: listing.sub(r"\1", row))
+    labels = {name: Label(name, each) for name, each in texts.items()} | {"speaker": speakers}
+    return replace(
+        transcript, labels={n: each for n, each in labels.items() if any(each.texts.rows)}
+    )

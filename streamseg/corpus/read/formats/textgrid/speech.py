@@ -14,7 +14,8 @@ from streamseg.corpus.read.formats.textgrid.alignment import FAULTS, Track, alig
 from streamseg.corpus.read.formats.textgrid.tiers import HEADER, Tier, interval_tiers
 from streamseg.corpus.read.selection import TARGET_CHILD, Listener, role_key
 from streamseg.corpus.read.signatures import opening
-from streamseg.corpus.read.transcript import Transcriber, Transcript, Written
+from streamseg.corpus.read.transcriber import Transcriber
+from streamseg.corpus.read.transcript import Transcript, Written
 from streamseg.corpus.settings import CorpusSettings
 from streamseg.errors import InputError
 
@@ -87,7 +88,9 @@ class _GridScribe:
             lines, onsets = found.lines[chosen].tolist(), found.onsets[chosen].tolist()
             # As in a tagged file, nothing follows the last word's separator.
             sounds = [[*found.sounds[span], ""] for span in spans]
-            self._said.add(name, lines, sounds, (), onsets, {"speaker": [speaker] * len(spans)})
+            self._said.add(
+                name, lines, sounds, {"speaker": [speaker] * len(spans)}, time_marks=onsets
+            )
             self._spelled.add(name, lines, [found.spellings[span] for span in spans])
 
     def _why_not(self, speaker: str) -> str | None:

@@ -1,0 +1,1 @@
+"""Long runs of utterances in little memory: in pieces, which wait in a temporary file."""
