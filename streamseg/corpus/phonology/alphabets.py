@@ -96,6 +96,16 @@ def is_vowel(symbol: str, alphabet: str) -> bool:
     return vowels_of(alphabet, [symbol]) == (True,)
 
 
+def is_syllabic_consonant(symbol: str, alphabet: str | None) -> bool:
+    """Whether it is a consonant that makes a syllable by itself, like the end of "little"."""
+    marks = set(_decomposed(symbol))
+    if alphabet == "ipa":
+        return bool(marks & _SYLLABIC) and not marks & _IPA_VOWELS
+    if alphabet == "arpabet":
+        return symbol.upper() in ("EL", "EM", "EN")
+    return alphabet == "br" and symbol in ("L", "M", "~")
+
+
 def outsiders(alphabet: str | None, symbols: Sequence[str]) -> list[str]:
     """The symbols that a closed alphabet does not have."""
     if alphabet == "br":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from streamseg.corpus.phonology.alphabets import is_syllabic_consonant
 from streamseg.learners.adaptor.grammar import ABSENT_UNIT, CONCENTRATION, DISCOUNT, Grammar, Rule
 from streamseg.learners.contract import Briefing
 
@@ -62,7 +63,8 @@ def _syllables(briefing: Briefing) -> tuple[list[Rule], list[Rule]]:
     """The rules of a sentence, and of syllables. I marks a word's first, and F its last."""
     places = [(i, f) for i in ("", "I") for f in ("", "F")]
     sentence = _rules("Sentence", "Colloc3+")
-    if briefing.inventory.unit == "syllable":
+    inventory = briefing.inventory
+    if inventory.unit == "syllable":
         return sentence, [Rule(f"Syllable{i}{f}", ("Unit",)) for i, f in places] + _units(briefing)
     vowels, rules = briefing.vowels(), []
     for i, f in places:
@@ -72,7 +74,8 @@ def _syllables(briefing: Briefing) -> tuple[list[Rule], list[Rule]]:
     for cluster in ("OnsetI", "Onset", "Coda", "CodaF", "Vowelless"):
         rules += _rules(cluster, "Consonant+")
     rules += [*_rules("Nucleus", "Vowel+"), *_some("Consonant"), *_some("Vowel")]
-    for kind, flags in (("Vowel", vowels), ("Consonant", ~vowels)):
+    either = [is_syllabic_consonant(unit, inventory.alphabet) for unit in inventory.symbols]
+    for kind, flags in (("Vowel", vowels), ("Consonant", ~vowels | either)):
         rules += _any_of(kind, np.flatnonzero(flags).tolist() or [ABSENT_UNIT])
     return sentence + _rules("Sentence", "Vowelless"), rules
 

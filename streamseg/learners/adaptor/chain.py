@@ -68,14 +68,14 @@ class Chain:
             self.seating = self.seating._replace(**{name: cast("Any", pool)})
 
     def add(self, text: Speech, blind: bool) -> None:
-        """Parse the utterances that have no tree yet, in random order. If `blind`, each is drawn
-        from the prior alone, which is made so strong that no count tells."""
+        """Parse the utterances that have no tree yet, in the order heard. If `blind`, each is
+        drawn from the prior alone, which is made so strong that no count tells."""
         rules, symbols = self.seating.rules, self.seating.symbols
         priors = [rules["prior"], symbols["prior"], symbols["b"]]
         usual = [prior.copy() for prior in priors]
         for prior in priors if blind else ():
             prior *= OVERWHELMING
-        self.work(text, jobs_of(moves.PARSE, self.rng.permutation(self._extend(text))))
+        self.work(text, jobs_of(moves.PARSE, self._extend(text)))
         for prior, values in zip(priors, usual, strict=True):
             prior[:] = values
 

@@ -143,13 +143,13 @@ def _pick_leap(
 def _draw_table(seating: Seating, dish: np.void, draws: Draws) -> int:
     a = seating.symbols[dish["symbol"]]["a"]
     left = uniform(draws) * (dish["uses"] - dish["tables"] * a) if dish["tables"] > 1 else 0.0
-    t = chosen = dish["table"]
-    while t != NONE and left >= 0:
-        table = seating.tables[t]
-        if table["uses"]:
-            left, chosen = left - (table["uses"] - a), t
-        t = table["next"]
-    return signed(chosen)
+    t = dish["oldest"]
+    while t != dish["newest"]:
+        left -= seating.tables[t]["uses"] - a
+        if left < 0:
+            break
+        t = seating.tables[t]["newer"]
+    return signed(t)
 
 
 @inline

@@ -85,7 +85,8 @@ def _move(
         first, last = seating.trees[i]["first"], seating.trees[i]["last"]
     else:
         table = seating.tables[i if kind == RELABEL else signed(seating.items[i]["what"])]
-        start = read_sequence(seating.strings, signed(table["node"]), desk.string)
+        node = signed(seating.dishes[table["dish"]]["node"])
+        start = read_sequence(seating.strings, node, desk.string)
         root, units = signed(table["symbol"]), desk.string[start:]
         first, last = (table["first"], table["last"]) if kind == RELABEL else (i, i + 1)
     room = len(units) * automaton.steps_per_unit

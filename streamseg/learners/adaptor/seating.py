@@ -32,9 +32,10 @@ def _record(**types: str) -> np.dtype[np.void]:
 STEP = _record(u4="what", i2="kind start")
 """A rule, a table, or the symbol of a new one, with its first unit's place."""
 LABEL = _record(i4="first last")
-TABLE = _record(i4="first last uses retired", u4="symbol node dish next")
+TABLE = _record(i4="first last uses retired", u4="symbol dish older newer")
 """`retired` counts the uses by utterances that are no longer remembered."""
-DISH = _record(i4="uses tables", u4="symbol table next")
+DISH = _record(i4="uses tables", u4="symbol node oldest newest next")
+"""Its tables in use are linked by age. The oldest tend to be the fullest, so draws end early."""
 COUNTED_RULE = _record(f8="prior count", u4="parent marks", i8="retired")
 SYMBOL = _record(f8="prior count n m a b", i8="marks")
 """The sums over its rules; its uses and tables; its discount and concentration."""
@@ -118,9 +119,9 @@ def _move_in(seating: Seating, old: Seating, numbers: Ints, string: Units) -> No
     for t in range(1, seating.tops[TABLES]):
         table = seating.tables[t]
         table["first"], table["last"] = _store(seating, old.items, table["first"], table["last"], 0)
-        start = read_sequence(old.strings, signed(table["node"]), string)
-        table["node"] = enter_sequence(seating.strings, string[start:])
-        _serve(seating, t)
+        start = read_sequence(old.strings, signed(old.dishes[table["dish"]]["node"]), string)
+        table["dish"] = _enter_dish(seating, string[start:], table["symbol"])
+        _link(seating, t)
         dish = seating.dishes[table["dish"]]
         dish["uses"] += table["uses"]
         dish["tables"] += 1
@@ -162,18 +163,41 @@ def find_dish(seating: Seating, node: int, symbol: int) -> int:
 
 
 @inline
-def _serve(seating: Seating, t: int) -> None:
-    """List a table under its dish, which is made if new."""
-    table, heads = seating.tables[t], seating.strings.values
-    d = find_dish(seating, table["node"], table["symbol"])
+def _enter_dish(seating: Seating, units: Units, symbol: int) -> int:
+    """The dish of a string and a symbol, made if new."""
+    node, heads = enter_sequence(seating.strings, units), seating.strings.values
+    d = find_dish(seating, node, symbol)
     if d == NONE:
         d = seating.tops[DISHES]
         seating.tops[DISHES] += 1
         dish = seating.dishes[d]
-        dish["symbol"], dish["next"] = table["symbol"], signed(heads[table["node"], COUNT])
-        heads[table["node"], COUNT] = d
-    table["dish"], table["next"] = d, seating.dishes[d]["table"]
-    seating.dishes[d]["table"] = t
+        dish["symbol"], dish["node"], dish["next"] = symbol, node, signed(heads[node, COUNT])
+        heads[node, COUNT] = d
+    return d
+
+
+@inline
+def _link(seating: Seating, t: int) -> None:
+    table = seating.tables[t]
+    dish = seating.dishes[table["dish"]]
+    table["older"], table["newer"], dish["newest"] = dish["newest"], NONE, t
+    if table["older"] == NONE:
+        dish["oldest"] = t
+    else:
+        seating.tables[table["older"]]["newer"] = t
+
+
+@inline
+def _unlink(seating: Seating, table: np.void) -> None:
+    dish, older, newer = seating.dishes[table["dish"]], table["older"], table["newer"]
+    if older == NONE:
+        dish["oldest"] = newer
+    else:
+        seating.tables[older]["newer"] = newer
+    if newer == NONE:
+        dish["newest"] = older
+    else:
+        seating.tables[newer]["older"] = older
 
 
 @inline
@@ -194,9 +218,8 @@ def lay_tables(seating: Seating, steps: Records, count: int, units: Units) -> tu
         seating.tops[TABLES] += 1
         table = seating.tables[t]
         table["symbol"] = steps[opening]["what"]
-        table["node"] = enter_sequence(seating.strings, units[start : step["start"]])
+        table["dish"] = _enter_dish(seating, units[start : step["start"]], table["symbol"])
         table["first"], table["last"] = _store(seating, steps, opening + 1, kept, start)
-        _serve(seating, t)
         set_step(steps[opening], USE, t, start)
         kept = opening + 1
     return _store(seating, steps, 0, kept, 0)
@@ -231,6 +254,10 @@ def _count(seating: Seating, step: np.void, change: int) -> bool:
     symbol["n"] += change
     dish["tables"] += change * turns
     symbol["m"] += change * turns
+    if turns and change > 0:
+        _link(seating, step["what"])
+    elif turns:
+        _unlink(seating, table)
     return bool(turns)
 
 
