@@ -1,4 +1,4 @@
-"""Make nursery.txt, a synthetic corpus, from the model-written lexicon.txt and patterns.txt."""
+"""Make the synthetic nursery.txt and its spelling.txt from model-written words and patterns."""
 
 import re
 from bisect import bisect
@@ -21,6 +21,19 @@ PHONE = re.compile("aɪ|aʊ|eɪ|oʊ|ɔɪ|tʃ|dʒ|[^ˈˌ]")
 VOWELS = {"i", "ɪ", "ɛ", "æ", "ɑ", "ɔ", "ʊ", "u", "ʌ", "ə", "ɝ", "ɚ", "aɪ", "aʊ", "eɪ", "oʊ", "ɔɪ"}
 SIBILANTS = {"s", "z", "ʃ", "ʒ", "tʃ", "dʒ"}
 VOICELESS = {"p", "t", "k", "f", "θ", "s", "ʃ", "tʃ"}
+
+IRREGULAR = """foot+s feet, tooth+s teeth, mouse+s mice, goose+s geese, sheep+s sheep, fish+s fish,
+    deer+s deer, man+s men, leaf+s leaves, calf+s calves, wolf+s wolves, scarf+s scarves, go+s goes,
+    throw+ed threw, find+ed found, hold+ed held, hide+ed hid, bring+ed brought, catch+ed caught,
+    shake+ed shook, get+ed got, take+ed took, run+ed ran, spin+ed spun, feed+ed fed, read+ed read"""
+IRREGULAR_SPELLINGS = dict(entry.split() for entry in IRREGULAR.split(","))
+SPELLING_RULES = {
+    r"(s|x|sh|ch)\+s": r"\1es",
+    r"([^aeiou])y\+(s|ed)": lambda found: found[1] + {"s": "ies", "ed": "ied"}[found[2]],
+    r"e\+(ed)|(?<!e)e\+(ing)": r"\1\2",
+    r"^([^aeiou]*[aeiou])([^aeiouwxy])\+(ed|ing)": r"\1\2\2\3",
+    r"\+": "",
+}
 
 Word = list[list[str]]  # syllables of phones
 
@@ -142,23 +155,41 @@ def talk(lexicon: ConfigParser, patterns: ConfigParser) -> Iterator[list[str]]:
                 utterance = episode.say()
 
 
+def with_an(utterance: list[str], pronunciations: dict[str, Word]) -> list[str]:
+    """The same words, but for "an" in the place of "a" before a vowel."""
+    vowel_next = [is_vowel(pronounce(word, pronunciations)[0][0]) for word in utterance[1:]]
+    pairs = zip(utterance, [*vowel_next, False], strict=True)
+    return ["an" if word == "a" and vowel else word for word, vowel in pairs]
+
+
 def transcribe(utterance: list[str], pronunciations: dict[str, Word]) -> str:
     """One line of wordseg's tagged format."""
     words = [pronounce(spelling, pronunciations) for spelling in utterance]
-    for i, following in enumerate(words[1:]):
-        if utterance[i] == "a" and is_vowel(following[0][0]):
-            words[i] = pronunciations["an"]
     return " ".join(
         "".join(" ".join(syllable) + " ;esyll " for syllable in word) + ";eword" for word in words
     )
 
 
-def generate() -> str:
+def spell(word: str) -> str:
+    """A word of the patterns, such as hop+ing, as it is written."""
+    word = IRREGULAR_SPELLINGS.get(word, word)
+    for pattern, replacement in SPELLING_RULES.items():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+def generate() -> dict[str, str]:
+    """The text of each file, by its name."""
     lexicon = read_topics("lexicon.txt")
     pronunciations = read_pronunciations(lexicon)
-    utterances = islice(talk(lexicon, read_topics("patterns.txt")), UTTERANCES)
-    return "".join(transcribe(utterance, pronunciations) + "\n" for utterance in utterances)
+    said = islice(talk(lexicon, read_topics("patterns.txt")), UTTERANCES)
+    utterances = [with_an(utterance, pronunciations) for utterance in said]
+    return {
+        "nursery.txt": "".join(transcribe(each, pronunciations) + "\n" for each in utterances),
+        "spelling.txt": "".join(" ".join(map(spell, each)) + "\n" for each in utterances),
+    }
 
 
 if __name__ == "__main__":
-    (HERE / "nursery.txt").write_text(generate(), encoding="utf-8", newline="\n")
+    for name, text in generate().items():
+        (HERE / name).write_text(text, encoding="utf-8", newline="\n")

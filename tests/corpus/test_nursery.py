@@ -86,7 +86,8 @@ def measured():
 
 
 def test_generator_reproduces_the_file(generator):
-    assert generator["generate"]().split("\n") == TEXT.split("\n")
+    for name, text in generator["generate"]().items():
+        assert text.split("\n") == (FOLDER / name).read_text(encoding="utf-8").split("\n")
 
 
 def test_file_is_ten_thousand_tagged_lines():
@@ -160,6 +161,13 @@ def test_pronunciation(generator, lexicon, spelling, ipa):
 
 def test_a_becomes_an_before_a_vowel(generator, lexicon):
     pronunciations = generator["read_pronunciations"](lexicon)
-    assert generator["transcribe"](["a", "egg", "a", "cup"], pronunciations) == (
+    words = generator["with_an"](["a", "egg", "a", "cup"], pronunciations)
+    assert generator["transcribe"](words, pronunciations) == (
         "ə n ;esyll ;eword ˈɛ ɡ ;esyll ;eword ə ;esyll ;eword k ˈʌ p ;esyll ;eword"
     )
+
+
+def test_endings_are_spelled_as_in_english(generator):
+    words = "brush+s kitty+s toy+s hop+ing fix+ed dance+ed see+ing ride+ing foot+s"
+    spelled = " ".join(map(generator["spell"], words.split()))
+    assert spelled == "brushes kitties toys hopping fixed danced seeing riding feet"
