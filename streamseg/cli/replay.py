@@ -50,14 +50,10 @@ def replay(log: str, paused: bool, as_json: bool, **flags: Any) -> None:
     change the speed, and ? explains the screen.
     """
     from streamseg.cli.screen import showing
-    from streamseg.engine.pacing import Transport
-    from streamseg.views.terminal.keyboard import has_keyboard
 
-    if paused and not has_keyboard():
-        raise click.UsageError("--paused needs a terminal.")
-    transport = Transport(flags["speed"], paused) if has_keyboard() else None
     compiles = flags["verify"] or bool(flags["learners"])
-    with showing(as_json, compiles, transport, flags["end"]) as (result, view):
-        streamseg.replay(log, sinks=[view], result=result, transport=transport, **flags)
+    speed, end = flags["speed"], flags["end"]
+    with showing(as_json, compiles=compiles, speed=speed, paused=paused, end=end) as shown:
+        streamseg.replay(log, **shown, **flags)
     if flags["verify"]:
         tell("Verified: the learners gave every logged answer again.")

@@ -40,5 +40,5 @@ def resume(log: str, as_json: bool, **flags: Any) -> None:
     """
     from streamseg.cli.screen import showing
 
-    with showing(as_json, compiles=True) as (result, view):
-        streamseg.resume(log, sinks=[view], result=result, tell=tell, **flags)
+    with showing(as_json) as shown:
+        streamseg.resume(log, tell=tell, **shown, **flags)

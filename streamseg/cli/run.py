@@ -38,7 +38,7 @@ from streamseg.cli.help import command, group, option
     ),
     options.SEED,
 )
-@group(options.WATCHING, options.SPEED)
+@group(options.WATCHING, options.SPEED, options.PAUSED)
 @group(
     options.SCORING,
     options.BLOCK,
@@ -100,9 +100,7 @@ from streamseg.cli.help import command, group, option
     ),
 )
 @options.reading_options
-def run(
-    scenario: str | None, learners: tuple[str, ...], force: bool, as_json: bool, **flags: Any
-) -> None:
+def run(scenario: str | None, as_json: bool, paused: bool, force: bool, **flags: Any) -> None:
     """Play speech to learners, and score the words that they find.
 
     A learner is a model of how an infant finds words. It hears a corpus of transcribed speech, one
@@ -111,10 +109,16 @@ def run(
 
     SCENARIO is a TOML file of settings, or the name of one that comes with streamseg. Options
     override it. With neither, the corpus is `nursery`, which is synthetic and model-written.
+
+    On a terminal, space pauses, n steps one utterance, b steps to the end of the block, + and -
+    change the speed, and ? explains the screen.
     """
     from streamseg.cli.screen import showing
+    from streamseg.corpus.settings import STANDARD_INPUT
     from streamseg.experiments.scenario import load_scenario
 
-    with showing(as_json or load_scenario(scenario).json, compiles=True) as (result, view):
-        flags |= {"learners": learners or None, "force": force}
-        streamseg.run(scenario, sinks=[view], result=result, tell=tell, **flags)
+    flags["learners"] = flags["learners"] or None
+    settings = load_scenario(scenario, **flags | {"learners": None})
+    reads_stdin = any(corpus.source == STANDARD_INPUT for corpus in settings.corpora)
+    with showing(as_json or settings.json, paused=paused, reads_stdin=reads_stdin) as shown:
+        streamseg.run(scenario, force=force, tell=tell, **shown, **flags)

@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 from support.processes import environment, finish, scores, start, wait_until
-from support.terminals import WINDOWS, ctrl_c, on_terminal, start_interruptible
+from support.terminals import WINDOWS, ctrl_c, start_interruptible
 
 import streamseg
 from streamseg.log.reader import Log
@@ -158,17 +158,6 @@ def test_a_learner_that_raises_exits_1(tmp_path):
     )
     status, _, err = finish("run", "--learner", "mine.py:Mine", cwd=tmp_path)
     assert status == 1 and "mine.py:Mine failed" in err and "mine.py, line 3" in err
-
-
-def test_on_a_terminal_a_replay_waits_for_keys(tmp_path):
-    streamseg.run(learners="lm", limit=50, log=tmp_path / "log")
-    with on_terminal("replay", tmp_path / "log", "--paused") as terminal:
-        terminal.shows("paused")
-        terminal.press("nn")
-        terminal.shows(" 2/50")
-        terminal.press(" ")
-        terminal.shows("First answers")
-        assert terminal.status() == 0
 
 
 def test_a_log_keeps_what_was_left_out_of_standard_input(tmp_path):

@@ -21,7 +21,7 @@ from streamseg.results.spreadsheets import read_table
 from streamseg.views.plots import render
 from streamseg.views.report.exports import exported_tables
 from streamseg.views.report.page import Page
-from streamseg.views.terminal.dashboard import Board
+from streamseg.views.terminal.dashboard.board import Board
 from streamseg.views.terminal.progress import ProgressLines
 from streamseg.views.terminal.sweeps import print_sweep
 

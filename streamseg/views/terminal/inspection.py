@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 import msgspec
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -16,8 +16,8 @@ from streamseg.corpus.utterances import Utterances
 from streamseg.durations import format_age, format_clock
 from streamseg.log.records import Answered, Header
 from streamseg.results.words.history import RELIABLE, Token, WordHistory
-from streamseg.views.terminal.cuts import LEGEND, cut_lines, spelling
-from streamseg.views.terminal.dashboard import sparkline
+from streamseg.views.terminal.bars import sparkline
+from streamseg.views.terminal.cuts import GOLD, LEGEND, SPELLING, cut_lines
 from streamseg.views.terminal.tables import output_console, text_table
 from streamseg.views.text import plain
 
@@ -130,14 +130,16 @@ def history_parts(history: WordHistory) -> Iterator[RenderableType]:
 def utterance_parts(
     header: Header, number: int, utterance: Utterances, answers: Sequence[Answered]
 ) -> Iterator[RenderableType]:
-    names = ["gold", *(plain(header.learners[answer.learner].label) for answer in answers)]
-    lines = cut_lines(header.corpus.inventory, utterance, [answer.cuts for answer in answers])
+    names = [SPELLING, GOLD, *(plain(header.learners[each.learner].label) for each in answers)]
+    indent = max(map(cell_len, names)) + 2
     when = _when(Token(1, number, utterance.last_onset, utterance.last_age))
-    yield Text.assemble((when[0].upper() + when[1:], "bold"), "  ", LEGEND)
-    if spelled := spelling(utterance):
-        yield line(f"“{spelled}”")
-    for name, cut in zip(names, lines, strict=True):
-        yield Text.assemble(name.ljust(max(map(len, names)) + 2), cut)
+    yield line(when[0].upper() + when[1:], "bold")
+    yield LEGEND
+    cuts, width = [answer.cuts for answer in answers], output_console().width - indent
+    for place, lines in enumerate(cut_lines(header.corpus.inventory, utterance, cuts, width)):
+        yield from [""] * bool(place)
+        for name, cut in zip(names, lines, strict=True):
+            yield from [Text.assemble(set_cell_size(name, indent), cut)] * bool(cut)
 
 
 def reasoning_parts(reasoning: Reasoning, inventory: Inventory) -> Iterator[RenderableType]:

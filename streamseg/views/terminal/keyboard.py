@@ -1,22 +1,10 @@
-"""The keys that steer a replay."""
+"""Reading single keys from a terminal."""
 
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-
-from streamseg.engine.pacing import Command, Transport
-
-KEYS: dict[str, Command] = {
-    " ": "pause",
-    "n": "step",
-    "b": "block",
-    "+": "faster",
-    "=": "faster",
-    "-": "slower",
-}
-HELP = "space pause  n step  b block  +/- speed  ctrl-c quit"
 
 
 def has_keyboard() -> bool:
@@ -31,15 +19,15 @@ def has_keyboard() -> bool:
 
 
 @contextmanager
-def steering(transport: Transport) -> Iterator[None]:
-    """Send keys to the transport as they are pressed."""
+def listening(press: Callable[[str], None]) -> Iterator[None]:
+    """Pass each key on as it is pressed."""
     done = threading.Event()
 
     def listen() -> None:
         with suppress(EOFError):
             while not done.is_set():
-                if _is_pressed() and not done.is_set() and (command := KEYS.get(_key())):
-                    transport.send(command)
+                if _is_pressed() and not done.is_set():
+                    press(_key())
 
     with _single_keys():
         threading.Thread(target=listen, daemon=True).start()

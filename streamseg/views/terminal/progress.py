@@ -28,8 +28,12 @@ class Position:
         self.age = heard.utterances.last_age
         self._first = self._first or (self._now(), heard.end)
 
+    def forget_pace(self) -> None:
+        """The pace so far says nothing of the rest, after a pause or at another speed."""
+        self._first = None
+
     def __str__(self) -> str:
-        facts = [f"{self.heard:,}" + (f"/{self.total:,}" if self.total else "")]
+        facts = [f"utterances {self.heard:,}" + (f"/{self.total:,}" if self.total else "")]
         facts.append(f"clock {format_clock(self.time)}")
         if self.age is not None:
             facts.append(f"age {format_age(self.age)}")
@@ -41,13 +45,16 @@ class Position:
 
 
 class ProgressLines:
-    """A sink that tells of the corpus, then of progress every few seconds and at the end."""
+    """A sink that tells of progress every few seconds.
+
+    Unless it is `brief`, it also tells of the corpus and of the end, as the summary does.
+    """
 
     _header: Header
     _position: Position
 
-    def __init__(self, tell: Tell, end: int | None = None) -> None:
-        self._tell, self._end = tell, end
+    def __init__(self, tell: Tell, end: int | None = None, brief: bool = False) -> None:
+        self._tell, self._end, self._brief = tell, end, brief
         self._next_line = time.monotonic() + LINE_SECONDS
         self._working: dict[int, float] = {}
 
@@ -60,12 +67,13 @@ class ProgressLines:
             elif isinstance(record, Header):
                 self._header = header = shown_header(record)
                 self._position = Position(header, self._end, time.monotonic)
-                for line in (corpus_line(header), *corpus_notes(header.corpus)):
-                    self._tell(line)
-            elif isinstance(record, Trailer):
+                if not self._brief:
+                    for line in (corpus_line(header), *corpus_notes(header.corpus)):
+                        self._tell(line)
+            elif isinstance(record, Trailer) and not self._brief:
                 self._next_line = 0.0
         if time.monotonic() >= self._next_line:
             self._next_line = time.monotonic() + LINE_SECONDS
             learners = self._header.learners
             lanes = [f"{learners[i].label} {share:.0%}" for i, share in self._working.items()]
-            self._tell("  ".join([f"utterances {self._position}", *lanes]))
+            self._tell("  ".join([str(self._position), *lanes]))

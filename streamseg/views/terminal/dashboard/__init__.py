@@ -1,0 +1,1 @@
+"""The dashboard, which shows a live or replayed run on a terminal."""
