@@ -75,7 +75,7 @@ def stdout_of(command, folder, typed=""):
 def run_line(line, folder):
     piped = ""
     for stage in line.split(" | "):
-        program, *arguments = shlex.split(stage, comments=True)
+        program, *arguments = shlex.split(stage)
         piped = stdout_of([*PROGRAMS[program], *arguments], folder, piped)
     return piped
 
