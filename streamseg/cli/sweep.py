@@ -83,7 +83,7 @@ def sweep(scenario: str | None, out: str, as_json: bool, **flags: Any) -> None:
     from streamseg.experiments.scenario import load_scenario
     from streamseg.experiments.sweeps.axes import typed_axis
     from streamseg.paths import portable
-    from streamseg.views.terminal.sweeps import failure_lines, print_sweep, run_progress
+    from streamseg.views.terminal.sweeps import SWEEP_KEY, failure_lines, print_sweep, run_progress
 
     given = {name: value for name, value in flags.items() if value != ()}
     if "vary" in given:
@@ -103,6 +103,7 @@ def sweep(scenario: str | None, out: str, as_json: bool, **flags: Any) -> None:
         print_json({"folder": portable(done.path), "runs": done.planned, **tables})
     else:
         print_sweep(done.manifest, means, differences, done.table("groups"))
+        tell(SWEEP_KEY)
     tell(f"The tables are in {done.path}.")
     if done.failures:
         for line in failure_lines(done.failures):

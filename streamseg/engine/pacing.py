@@ -16,7 +16,7 @@ from streamseg.engine.blocks import fills_block, split_by_block
 Command = Literal["pause", "step", "block", "faster", "slower"]
 LOOK_SECONDS = 0.03
 """How often a waiting stream looks for commands."""
-SLOWEST, FASTEST = 1 / 16, 2.0**30
+SLOWEST, FASTEST = 1 / 16, 2.0**20
 FIRST_SLOWER = 128.0
 """The speed that lies one step below flat out, for a stream that was given none."""
 MOST_LAG = 0.25
@@ -63,6 +63,10 @@ class Transport:
         self._steps: deque[Command] = deque()
         self._stepped_block: float | None = None
         """The number of the block that a step is going through."""
+
+    @property
+    def flat_out(self) -> bool:
+        return not (self.speed or self.paused or self.held)
 
     def begin(self, block: Span, speed: float | None = None, unpaced: int = 0) -> None:
         """Get ready for a stream, whose first `unpaced` utterances come at once at any speed."""

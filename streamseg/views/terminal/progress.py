@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
+from streamseg.corpus.utterances import Utterances
 from streamseg.durations import format_age, format_clock
 from streamseg.errors import Tell
 from streamseg.log.records import Header, Heard, Progress, Record, Trailer
@@ -18,15 +19,13 @@ class Position:
     def __init__(self, header: Header, end: int | None, now: Callable[[], float]) -> None:
         self.total = min(filter(None, (header.corpus.length, end)), default=None)
         self.heard = 0
-        self.time = 0.0
-        self.age: float | None = None
+        self._latest: Utterances | None = None
         self._now = now
         self._first: tuple[float, int] | None = None
 
     def advance(self, heard: Heard) -> None:
-        self.heard, self.time = heard.end, heard.utterances.last_onset
-        self.age = heard.utterances.last_age
-        self._first = self._first or (self._now(), heard.end)
+        self.heard, self._latest = heard.end, heard.utterances
+        self._first = self._first or (self._now(), self.heard)
 
     def forget_pace(self) -> None:
         """The pace so far says nothing of the rest, after a pause or at another speed."""
@@ -34,9 +33,9 @@ class Position:
 
     def __str__(self) -> str:
         facts = [f"utterances {self.heard:,}" + (f"/{self.total:,}" if self.total else "")]
-        facts.append(f"clock {format_clock(self.time)}")
-        if self.age is not None:
-            facts.append(f"age {format_age(self.age)}")
+        facts.append(f"clock {format_clock(self._latest.last_onset if self._latest else 0.0)}")
+        if self._latest and (age := self._latest.last_age) is not None:
+            facts.append(f"age {format_age(age)}")
         if self._first and self.total and self._first[1] < self.heard < self.total:
             began, first = self._first
             left = (self._now() - began) / (self.heard - first) * (self.total - self.heard)

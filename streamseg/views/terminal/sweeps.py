@@ -25,6 +25,9 @@ from streamseg.views.wording import PROBES, corpus_notes, marked, percent, signi
 
 _SHOWN = {"boundary_f": "boundary F", "word_f": "word F", "lexicon_f": "lex F"}
 _SCOPES = {"": "first answers", "heldout_": "held-out utterances"}
+SWEEP_KEY = """
+F is 100% if a learner finds all the true boundaries, words or distinct words
+(lex), and no others. Each mean over seeds has its 95% interval in brackets."""
 MOST_PROBLEMS = 10
 
 

@@ -100,8 +100,8 @@ class Board:
         if len(ended) == len(self._online):
             return f"Scores, last {ended[0].end - ended[0].start:,}", counts
         # Flat out, the next block is about to end anyway, and loading the scorer would slow it.
-        watched = self._transport.paused or self._transport.speed
-        if watched or (not blocks and "streamseg.metrics.scorer" in sys.modules):
+        loaded = "streamseg.metrics.scorer" in sys.modules
+        if not self._transport.flat_out or (loaded and not blocks):
             return f"Scores, last {len(lately.utterances):,}", lately.counts
         return "Last block", counts
 

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import count
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -15,8 +16,9 @@ from streamseg.views.terminal import keyboard
 from streamseg.views.terminal.dashboard.board import Board
 from streamseg.views.terminal.dashboard.controls import Controls
 
-WATCHED_SECONDS, FLAT_OUT_SECONDS = 0.1, 0.3
-"""Between frames."""
+TICK_SECONDS = 0.1
+FLAT_OUT_TICKS = 4
+"""Between the frames of a run that is neither paced nor paused."""
 
 
 class Dashboard:
@@ -68,7 +70,11 @@ class Dashboard:
         """It draws when something has changed, so that a paused screen can be copied from."""
         seen, size = None, self._console.size
         lines: list[Text] = []
-        while not self._closed.wait(self._interval()):
+        for tick in count(1):
+            if self._closed.wait(TICK_SECONDS):
+                return
+            if self._transport.flat_out and tick % FLAT_OUT_TICKS:
+                continue
             before, size = size, self._console.size
             if (state := (self._changes, size, int(time.monotonic()))) == seen:
                 continue
@@ -82,8 +88,3 @@ class Dashboard:
                     self._live.update(Group(), refresh=True)
                     self._console.clear()  # the terminal has folded the last frame, or moved it
                 self._live.update(Group(*lines), refresh=shrunk or lines != drawn)
-
-    def _interval(self) -> float:
-        transport = self._transport
-        watched = transport.speed or transport.paused or transport.held
-        return WATCHED_SECONDS if watched else FLAT_OUT_SECONDS
