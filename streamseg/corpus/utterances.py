@@ -132,10 +132,15 @@ def offsets_of(lengths: Ints | Bools | Sequence[int]) -> Ints:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The indices of these stretches, one stretch after another."""
+    if not lengths.all():
+        starts, lengths = starts[lengths > 0], lengths[lengths > 0]
     offsets = offsets_of(lengths)
-    indices = np.repeat(starts - offsets[:-1], lengths)
-    indices += np.arange(len(indices))
-    return indices
+    if offsets[-1] == len(starts):
+        return starts.astype(np.int64)
+    # A running sum of ones and jumps is several times as fast as `repeat`.
+    steps = np.ones(offsets[-1], np.int64)
+    steps[0], steps[offsets[1:-1]] = starts[0], np.diff(starts) - lengths[:-1] + 1
+    return np.cumsum(steps, out=steps)
 
 
 def concatenate(parts: Sequence[Utterances]) -> Utterances:

@@ -74,7 +74,7 @@ class Timing(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         age = None if text.endswith("m") else parse_age(text)
         if age is None or age[0] > OLDEST_YEARS * YEAR / DAY:
             raise InputError(
-                f"start_age={self.start_age} is not an age. Write '1;6', '1;6.15' or 18mo."
+                f'start_age={self.start_age} is not an age. Write "1;6", "1;6.15" or 18mo.'
             )
         return age[0]
 

@@ -49,7 +49,7 @@ def _in_zip(path: Path, suffix: str, files: TextFiles) -> Iterator[OpenFile]:
                 f"{path} unpacks to over {limits.UNPACKED_ZIP_BYTES // 2**20:,} MB of text. "
                 "Unpack it yourself and name the folder."
             )
-        for member in sorted(members, key=lambda member: PurePath(member.filename)):
+        for member in sorted(members, key=lambda member: PurePath(member.filename).parts):
             name = f"{path}/{member.filename}"
             with archive.open(member) as stream:
                 blocks = list(files.arriving(stream, name))

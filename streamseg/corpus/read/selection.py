@@ -73,7 +73,7 @@ def age_range(settings: CorpusSettings) -> tuple[float, float] | None:
     def bound(option: str, value: str | float) -> tuple[float, float]:
         if age := parse_age(str(value)):
             return age
-        raise InputError(f"{option} {value} is not an age. Write '1;6', '1;6.15', 18 or 18mo.")
+        raise InputError(f'{option} {value} is not an age. Write "1;6", "1;6.15", 18 or 18mo.')
 
     if settings.min_age is None and settings.max_age is None:
         return None

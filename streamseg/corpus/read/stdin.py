@@ -77,7 +77,7 @@ class _Pipe:
         else:
             raise InputError(
                 f"{_NAME} is read as it arrives, so its inventory must be named first. Give "
-                "--inventory 'a b c ...', --alphabet br, arpabet or letters, or --pronunciations. "
+                '--inventory "a b c ...", --alphabet br, arpabet or letters, or --pronunciations. '
                 "For a table, CHAT, ELAN or a TextGrid, give --format."
             )
         spelled = settings.format == "text" and not self._pronouncer

@@ -38,6 +38,8 @@ class Transcriber:
         self._labels: defaultdict[str, defaultdict[str, int]] = defaultdict(numbering)
         self._names: dict[str, int] = {}
         self._passages, self._length = Spool[Passage](), 0
+        self._rest: list[Passage] = []
+        """What is too short for a passage as yet."""
         self._unknown = {"ages", "time_marks"}
         """The columns that have held only NaN so far."""
         self.left_out: Counter[str] = Counter()
@@ -72,26 +74,27 @@ class Transcriber:
 
     def finish(self) -> Transcript:
         self._set_down()
-        passages = map(self._known, pieces.regrouped(self._passages, joined))
-        transcript = Transcript(
-            list(self._ids)[1:],
-            Spool(passages) or Spool(map(self._known, self._passages)),
-            self._length,
-            tuple(self._names),
-            {n: Label(n, Coded.of(map(as_field, texts))) for n, texts in self._labels.items()},
-            left_out=self.left_out,
-        )
-        self._passages = Spool()
-        return transcript
+        passages, self._passages = self._passages, Spool()
+        if len(rest := self._rest[0]) or not passages:
+            passages.append(rest)
+        if not self._unknown.isdisjoint(rest.columns):
+            passages = Spool(map(self._known, passages))
+        labels = {n: Label(n, Coded.of(map(as_field, texts))) for n, texts in self._labels.items()}
+        words, names = list(self._ids)[1:], tuple(self._names)
+        return Transcript(words, passages, self._length, names, labels, left_out=self.left_out)
 
     def _set_down(self) -> None:
         tokens, self._tokens = np.asarray(self._tokens, np.int32), array("i")
         columns = {name: np.asarray(values) for name, values in self._columns.items()}
         self._columns = {name: array(values.typecode) for name, values in self._columns.items()}
         counts = np.diff(np.flatnonzero(tokens < 0), prepend=-1) - 1
-        self._passages.append(Passage(tokens[tokens >= 0], counts, columns))
         self._length += len(counts)
         self._unknown = {name for name in self._unknown if np.isnan(columns.get(name, ())).all()}
+        waiting = joined([*self._rest, Passage(tokens[tokens >= 0], counts, columns)])
+        full = len(waiting) - len(waiting) % pieces.PIECE_UTTERANCES
+        for start, end in pieces.spans(full) if full else ():
+            self._passages.append(waiting.part(start, end))
+        self._rest = [waiting.part(full, len(waiting))]
 
     def _known(self, passage: Passage) -> Passage:
         known = {name: each for name, each in passage.columns.items() if name not in self._unknown}
@@ -100,6 +103,9 @@ class Transcriber:
 
 def _extend(column: "array[Any]", values: Iterable[float]) -> None:
     """Several times as fast as the array's own method."""
+    if isinstance(values, range):
+        column.frombytes(np.arange(values.start, values.stop, values.step, np.int64).tobytes())
+        return
     items = tuple(values)
     column.frombytes(struct.Struct(f"{len(items)}{column.typecode}").pack(*items))
 

@@ -3,9 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+import numpy as np
+
 from streamseg.arrays import Ints
 
 PIECE_UTTERANCES = 10_000
+
+# glibc keeps freed memory for reuse only up to twice the largest block that it has been given back.
+# Without this one, every piece's arrays would be fetched from the system anew, page by page.
+np.empty(2**23, np.uint8)
 
 
 class Run(Protocol):

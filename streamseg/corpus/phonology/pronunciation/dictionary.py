@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 
 from streamseg.corpus.phonology.alphabets import IPA_AS_ARPABET, ONLY_IPA, is_arpabet
@@ -34,6 +35,7 @@ class Dictionary:
         self._entries: dict[str, str] = {}
         """Each word's entries, one to a line."""
         self._lower_case: set[str] = set()
+        self._parsed = cache(self._parse)
         for block in blocks:
             self._add(block.lines)
         if not self._entries:
@@ -75,7 +77,9 @@ class Dictionary:
 
     def word(self, text: str, final: bool = True) -> Word | None:
         """A compound may be listed whole, or by its parts."""
-        forms = (text, JOINERS.sub("-", text), JOINERS.sub("", text), english.respelled(text))
+        if sound := self._listed(text, final):
+            return sound
+        forms = (JOINERS.sub("-", text), JOINERS.sub("", text), english.respelled(text))
         for form in forms:
             if sound := self._listed(form, final):
                 return sound
@@ -140,7 +144,7 @@ class Dictionary:
         if (entries := self._entries.get(word)) is None:
             return []
         ranked = sorted(_texts(entries), key=lambda entry: -entry[0])
-        sounds = (self._parse(text) for _, text in ranked)
+        sounds = (self._parsed(text) for _, text in ranked)
         return [sound for sound in sounds if sound.phones and sound.phones not in _NO_SPEECH]
 
     def _parse(self, text: str) -> Word:

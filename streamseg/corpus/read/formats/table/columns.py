@@ -60,7 +60,10 @@ def filled(cell: str) -> str:
 
 def numbers_in(cells: Sequence[str], name: str, lines: Sequence[int]) -> list[float]:
     """NaN where a cell is empty."""
-    return [_number(cell, name, line) for cell, line in zip(cells, lines, strict=True)]
+    try:
+        return list(map(float, cells))
+    except ValueError:
+        return [_number(cell, name, line) for cell, line in zip(cells, lines, strict=True)]
 
 
 def _number(cell: str, name: str, line: int) -> float:

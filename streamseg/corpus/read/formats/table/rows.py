@@ -143,11 +143,11 @@ class _Table:
             usual = labels.get("language", [""] * len(lines))
             marked = (language_code(cell) if "[-" in cell else "" for cell in cells["utterance"])
             labels["language"] = [own or other for own, other in zip(marked, usual, strict=True)]
-        columns: dict[str, Iterable[float]] = {
-            "parties": parties,
-            "ages": self._ages.read(cells["age"], lines) if "age" in cells else [],
-            "time_marks": self._seconds(cells, lines),
-        }
+        columns: dict[str, Iterable[float]] = {"parties": parties}
+        if "age" in cells:
+            columns["ages"] = self._ages.read(cells["age"], lines)
+        if "segment_onset" in cells or "media_start" in cells:
+            columns["time_marks"] = self._seconds(cells, lines)
         if "recording" in cells:
             ids = map(str.strip, cells["recording"])
             columns["recordings"] = map(self._recording_ids.__getitem__, ids)
@@ -168,9 +168,10 @@ class _Table:
                     "be seconds, or have a thousands separator. Write whole milliseconds."
                 )
             return [ms / 1000 for ms in numbers_in(cells["segment_onset"], self._name, lines)]
-        if "media_start" not in cells:
-            return []
-        units = [filled(unit).lower() for unit in cells.get("media_unit", [""] * len(lines))]
+        written = cells.get("media_unit", [""] * len(lines))
+        units = list(
+            map({unit: filled(unit).lower() for unit in set(written)}.__getitem__, written)
+        )
         if strays := set(units) - _PER_SECOND.keys():
             unit = min(strays, key=units.index)
             line = lines[units.index(unit)]
