@@ -110,10 +110,10 @@ class Result(Keeper):
 
         return summary_html(self) if self.learners else None
 
-    def _answers_of(self, learner: int) -> list[Answered]:
+    def _answers_of(self, learner: int) -> Iterable[Answered]:
         if self._answers is None:
             raise InputError("this run was too long to keep its answers. Use segmented=FOLDER.")
-        return [answered for answered in self._answers if answered.learner == learner]
+        return (answered for answered in self._answers if answered.learner == learner)
 
     def _error_rows(self, outcome: Outcome) -> list[rows.Row]:
         tally, place = MistakeTally(), [each is outcome for each in self.learners].index(True)

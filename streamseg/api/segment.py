@@ -1,6 +1,7 @@
 """Segmenting a prepared file, as wordseg's algorithms do."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,12 +18,14 @@ from streamseg.corpus.read.formats.readers import LINES, reader_for
 from streamseg.corpus.read.notations import SEPARATORS, has_word_tag
 from streamseg.corpus.read.pipeline import read_corpus
 from streamseg.corpus.settings import STANDARD_INPUT, CorpusSettings
+from streamseg.corpus.storage.spool import Spool
 from streamseg.engine.agents import Agent
 from streamseg.errors import InputError, Tell, check_known, silent
 from streamseg.experiments.scenario import load_scenario
 from streamseg.learners.contract import operations
 from streamseg.learners.spec import Named, spec_of
-from streamseg.outputs import check_outputs, save
+from streamseg.outputs import check_outputs, make_folder, whole_file
+from streamseg.stimuli.derived import pieces
 from streamseg.stimuli.timeline import Timing, with_onsets
 
 MOST_PHONES = 200
@@ -48,6 +51,22 @@ def segment(
     corpus's reading settings; `gold` belongs to the file that is heard. `tell` is given notes.
     `out` is a file for the answers; `force` allows overwriting it.
     """
+    texts = answers(file, learner, train, train_encoding, seed, out, force, tell, **reading)
+    return [line for text in texts for line in text.split("\n")[:-1]]
+
+
+def answers(
+    file: File,
+    learner: Named,
+    train: File | None,
+    train_encoding: str | None,
+    seed: int | None,
+    out: File | None,
+    force: bool,
+    tell: Tell,
+    **reading: Any,
+) -> Spool[str]:
+    """`segment`'s answers as pieces of text, which take no memory."""
     check_known("reading setting", reading, CorpusSettings.__struct_fields__)
     check_one_pipe(file, train, reading.get("gold"))
     spec = spec_of(learner)
@@ -77,14 +96,24 @@ def segment(
                 "Add --gold FILE."
             )
         tell(f"{spec} is an oracle learner: it uses the true words.")
-    cuts = agent.hear_all(heard)
-    utterances = tested.whole("segment")
-    if train:
-        cuts = agent.ask("segment", utterances.speech)
-    text = tested.about.inventory.text(utterances.units, utterances.offsets, cuts)
+    texts = Spool(_texts(agent, heard, tested if train else None))
     if out is not None:
-        save(Path(out), text.encode())
-    return text.split("\n")[:-1]
+        make_folder(Path(out).parent)
+        with whole_file(Path(out)) as draft:
+            draft.writelines(map(str.encode, texts))
+    return texts
+
+
+def _texts(agent: Agent, heard: Corpus, tested: Corpus | None) -> Iterator[str]:
+    text = heard.about.inventory.text
+    name = f"learner {agent.entrant.spec}"
+    for part in [heard.whole(name)] if agent.entrant.batch else pieces(heard):
+        cuts = agent.ask("hear", part.speech)
+        if tested is None:
+            yield text(part.units, part.offsets, cuts)
+    if tested is not None:  # in one go, as a frozen learner's draws start anew with each question
+        whole = tested.whole("segment")
+        yield text(whole.units, whole.offsets, agent.ask("segment", whole.speech))
 
 
 def _read(settings: CorpusSettings, files: TextFiles, tell: Tell) -> tuple[Corpus, bool]:

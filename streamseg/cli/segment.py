@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-import streamseg
 from streamseg.cli import options
 from streamseg.cli.display import announcing_compiles, learners_printing_aside, tell
 from streamseg.cli.help import command, group, option
@@ -37,8 +36,9 @@ def segment(file: str, learner: str, **flags: Any) -> None:
     syllables. For other kinds of corpus, give --format. Without FILE, or with -, standard input is
     read. `streamseg score` can score the result.
     """
+    from streamseg.api.segment import answers
 
     with announcing_compiles(), learners_printing_aside():
-        lines = streamseg.segment(file, learner, tell=tell, **flags)
-    if flags["out"] is None:
-        print("\n".join(map(plain, lines) if sys.stdout.isatty() else lines))
+        texts = answers(file, learner, tell=tell, **flags)
+    for text in texts if flags["out"] is None else ():
+        print("\n".join(map(plain, text.split("\n"))) if sys.stdout.isatty() else text, end="")

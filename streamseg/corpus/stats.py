@@ -1,6 +1,7 @@
 """The counts and lengths of a corpus."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import chain, compress
 
 import msgspec
@@ -9,6 +10,8 @@ import numpy as np
 from streamseg.arrays import Ints
 from streamseg.corpus.ages import MONTH
 from streamseg.corpus.corpus import Corpus
+from streamseg.corpus.identity import word_type
+from streamseg.corpus.legible import parted
 from streamseg.corpus.phonology.syllables import edges_of, runs
 from streamseg.corpus.storage.pieces import parts
 from streamseg.corpus.utterances import Utterances
@@ -46,6 +49,8 @@ class Stats(msgspec.Struct, frozen=True):
     timed: int
     """How many utterances have a time mark."""
     commonest_words: dict[str, int]
+    shown_words: dict[str, str]
+    """Each of those for people to read: its usual spellings, if known, and then its units."""
     left_out: dict[str, int]
     unknown_words: dict[str, int]
     notes: tuple[str, ...]
@@ -79,7 +84,9 @@ class Stats(msgspec.Struct, frozen=True):
             "stress": "yes" if self.stressed else "no",
             "ages": "",
             "time marks": f"{self.timed:,} utterances" if self.timed else "",
-            "commonest words": _counted(self.commonest_words),
+            "commonest words": _counted(
+                {self.shown_words[word]: n for word, n in self.commonest_words.items()}
+            ),
             "left out": f"{sum(self.left_out.values()):,} utterances",
             **{f"  {reason}": f"{count:,}" for reason, count in self.left_out.items()},
             "unknown words": _counted(self.unknown_words),
@@ -102,17 +109,24 @@ def _counted(counts: dict[str, int]) -> str:
 def stats_of(corpus: Corpus) -> Stats:
     about, inventory, utterances = corpus.about, corpus.about.inventory, corpus.counted("counting")
     words, counts = Counter[bytes](), Counter[str]()
-    longest, ages = 0, list[float]()
+    longest, ages, tokens = 0, list[float](), np.zeros(1, np.int64)
     for part in chain.from_iterable(map(parts, corpus.chunks())):
         edges = edges_of(part.gold)
         words.update(runs(part.units, edges[:-1], edges[1:]))
         counts.update(_counts(part, edges))
+        if part.words:  # a corpus that was read has one table of them
+            tokens = tokens + np.bincount(part.words[part.gold].codes, None, len(part.words.rows))
         longest = max(longest, int(part.lengths.max()))
         if part.ages is not None and not np.isnan(part.ages).all():
             ages += np.nanmin(part.ages), np.nanmax(part.ages)
-    commonest: Counter[str] = Counter()
+    commonest, shown = Counter[str](), {}
+    spellings = _spellings(part.words.rows, tokens.tolist()) if part.words else {}
     for word, count in words.most_common(COMMONEST_WORDS):
-        commonest[inventory.spell(np.frombuffer(word, np.int32).tolist())] += count
+        symbols = [inventory.symbols[unit] for unit in np.frombuffer(word, np.int32).tolist()]
+        commonest[text := "".join(symbols)] += count
+        usual = [each for each, n in spellings.get(text, Counter()).most_common() if n > count / 20]
+        spelled = "/".join(usual) if usual != [text] else ""
+        shown[text] = f"“{spelled}” " * bool(spelled) + parted(symbols, inventory)
     said, units = words.total(), counts["units"]
     flags = inventory.vowels
     vowels = None if flags is None else tuple(compress(inventory.symbols, flags))
@@ -142,12 +156,22 @@ def stats_of(corpus: Corpus) -> Stats:
         without_age=utterances - counts["aged"],
         timed=counts["timed"],
         commonest_words=dict(commonest),
+        shown_words=shown,
         left_out=about.left_out,
         unknown_words=about.unknown_words,
         notes=about.notes,
         citation=about.citation,
         sha256=about.sha256,
     )
+
+
+def _spellings(rows: Sequence[str], tokens: list[int]) -> dict[str, Counter[str]]:
+    """By its phones, how often a word is spelled in each way."""
+    spellings = defaultdict[str, Counter[str]](Counter)
+    for word, count in zip(map(word_type, rows), tokens, strict=True):
+        if word.spelling:
+            spellings[word.phones.replace(" ", "")][word.spelling] += count
+    return spellings
 
 
 def _counts(part: Utterances, words: Ints) -> dict[str, int]:

@@ -19,7 +19,7 @@ from streamseg.stimuli.derived import Seeds
 from streamseg.stimuli.languages import Language, speak
 from streamseg.stimuli.merges import Join, Mix, as_language, unheard
 from streamseg.stimuli.reach import ALL, Places, Reach, flags_of
-from streamseg.stimuli.selections import durations_of, split, spread_out
+from streamseg.stimuli.selections import durations_of, in_own_units, split, spread_out
 from streamseg.stimuli.timeline import Timing, end_to_end, with_durations
 from streamseg.stimuli.transforms import Limit, Shuffle
 
@@ -48,9 +48,10 @@ def prepare_input(scenario: Scenario, inputs: Inputs) -> tuple[Corpus, Utterance
             "use waking_hours."
         )
     seeds = Seeds(scenario.seed)
-    limit = [Limit(utterances=scenario.limit)] if scenario.limit else []
-    steps = [*scenario.transforms, *limit]
-    (corpus, is_heard), *others = _sources(scenario, inputs, steps, seeds)
+    reshaped = bool(scenario.holdout or scenario.timing.per_day)
+    most = [scenario.limit, None if reshaped else scenario.train_limit]
+    steps = [*scenario.transforms, *(Limit(utterances=each) for each in most if each)]
+    (corpus, is_heard), *others = sources = _sources(scenario, inputs, steps, seeds)
     for step in steps:
         if not isinstance(step, Join | Mix):
             corpus = step.apply(corpus, seeds)
@@ -72,9 +73,25 @@ def prepare_input(scenario: Scenario, inputs: Inputs) -> tuple[Corpus, Utterance
         corpus, heldout = split(corpus, scenario.holdout, scenario.seed)
     if scenario.timing.per_day:  # after the split, so that nothing held out is ever drawn
         corpus = filled(corpus, scenario.timing, seeds.next("days"))
-    if scenario.train_limit:
+    if scenario.train_limit and reshaped:
         corpus = Limit(utterances=scenario.train_limit).apply(corpus, seeds)
+        return in_own_units(corpus, heldout, _declared(scenario, [each for each, _ in sources]))
     return corpus, heldout
+
+
+def _named(scenario: Scenario) -> list[Language | CorpusSettings]:
+    merges = (step for step in scenario.transforms if isinstance(step, Join | Mix))
+    return [scenario.language or scenario.corpus, *map(scenario.source_of, merges)]
+
+
+def _declared(scenario: Scenario, sources: list[Corpus]) -> set[str]:
+    """The units that are known in advance, and owe nothing to what a file happens to hold."""
+    return {
+        symbol
+        for name, source in zip(_named(scenario), sources, strict=True)
+        if isinstance(name, Language) or name.inventory is not None
+        for symbol in source.about.inventory.symbols
+    }
 
 
 def _sources(
@@ -82,8 +99,7 @@ def _sources(
 ) -> list[tuple[Corpus, bool]]:
     """Each corpus or language, with its durations, and whether any of it is heard."""
     merges = [step for step in steps if isinstance(step, Join | Mix)]
-    named = [scenario.language or scenario.corpus, *map(scenario.source_of, merges)]
-    unused = iter(inputs.corpora)
+    named, unused = _named(scenario), iter(inputs.corpora)
     corpora = [speak(each, seeds) if isinstance(each, Language) else next(unused) for each in named]
     places = _reached(corpora, steps, Seeds(scenario.seed))
     every_step = [*steps, *(inner for step in merges for inner in step.transforms)]

@@ -1,7 +1,7 @@
 """What a run's records add up to."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -22,6 +22,7 @@ from streamseg.log.records import (
     Trailer,
 )
 from streamseg.paths import without_folders
+from streamseg.results.answers import KeptAnswers
 from streamseg.results.groups import GroupScores, groupings_of
 from streamseg.results.names import shown_header
 
@@ -119,7 +120,7 @@ class Summary:
         if counts_words(header.scenario):
             self._count_words()
 
-    def _count_words(self, so_far: Sequence[Answered] = ()) -> None:
+    def _count_words(self, so_far: Iterable[Answered] = ()) -> None:
         from streamseg.results.words.counter import WordCounter  # most runs do without it
 
         self._word_counter = WordCounter(self.header)
@@ -171,11 +172,11 @@ class Keeper(Summary):
     def __init__(self, history: bool, most_units: int) -> None:
         super().__init__(history)
         self._most_units = most_units
-        self._answers: list[Answered] | None = [] if most_units else None
+        self._answers = KeptAnswers() if most_units else None
 
     def __call__(self, records: Sequence[Record]) -> None:
         if self._answers is not None:
-            self._answers += [record for record in records if isinstance(record, Answered)]
+            self._answers.add(record for record in records if isinstance(record, Answered))
         super().__call__(records)
         if self._answers is not None and self.units > self._most_units:
             if self.wants_words():

@@ -1,6 +1,7 @@
 """Some of a corpus's utterances: those that a run reaches, and those that are held out."""
 
 from collections.abc import Iterator
+from itertools import chain, compress
 
 import msgspec
 import numpy as np
@@ -64,6 +65,27 @@ def only(corpus: Corpus, wanted: Bools) -> Corpus:
                 yield chunk.take(chosen)
 
     return corpus.changed(chunks, msgspec.structs.replace(corpus.about, length=int(wanted.sum())))
+
+
+def in_own_units(
+    corpus: Corpus, heldout: Utterances | None, declared: set[str]
+) -> tuple[Corpus, Utterances | None]:
+    """Both parts, in an inventory without the units that neither has, unless they are declared."""
+    inventory = corpus.about.inventory
+    used = np.array([symbol in declared for symbol in inventory.symbols])
+    for chunk in chain([heldout] if heldout else [], corpus.chunks()):
+        used[chunk.units] = True
+        if used.all():
+            return corpus, heldout
+    symbols = tuple(compress(inventory.symbols, used))
+    vowels = inventory.vowels and tuple(compress(inventory.vowels, used))
+    narrow = msgspec.structs.replace(inventory, symbols=symbols, vowels=vowels)
+    numbers = (np.cumsum(used) - 1).astype(np.int32)
+    renumbered = corpus.changed(
+        lambda: (chunk.renumbered(numbers) for chunk in corpus.chunks()),
+        msgspec.structs.replace(corpus.about, inventory=narrow),
+    )
+    return renumbered, heldout and heldout.renumbered(numbers)
 
 
 def _held_origins(corpus: Corpus, share: float, seed: int) -> Ints:

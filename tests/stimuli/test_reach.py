@@ -148,3 +148,21 @@ def test_syllables_from_gold_words_are_marked(tmp_path):
     assert marks(corpus=plain, transforms=[{"kind": "mix", "corpus": marked}])
     assert not marks(language={"words": ["pa bi", "tup ki"], "tokens": 9})
     assert marks(language={"words": ["pa bip", "u ki"], "tokens": 9})
+
+
+def test_a_training_limit_alone_is_a_limit(tmp_path):
+    source = saved(tmp_path / "all", made_up(random.Random(0), 16))
+    about, heard = stream(corpus=source, train_limit=3, unit="syllable")
+    expected, head = stream(corpus=source, limit=3, unit="syllable")
+    assert about == expected and same(heard, head)
+
+
+@pytest.mark.parametrize("inventory", [None, "abcdefghijx"])
+def test_training_speech_that_is_cut_off_adds_no_units(tmp_path, inventory):
+    source = saved(tmp_path / "all", [f"{letter}x" for letter in "jihgfedcba"])
+    scenario = load_scenario(corpus=source, holdout=0.2, train_limit=3, inventory=inventory)
+    corpus, test = prepare_input(scenario, read_input(scenario))
+    symbols, both = corpus.about.inventory.symbols, concatenate([corpus.whole(""), test])
+    said = corpus.about.inventory.spell(both.units.tolist())
+    assert said == "".join("jihgfedcba"[line - 1] + "x" for line in both.lines)
+    assert set(symbols) == set(inventory or said) and len(set(said)) == 6

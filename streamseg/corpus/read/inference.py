@@ -27,6 +27,7 @@ _AS_EITHER = "--format text or --format characters (in a table: --alphabet lette
 _MARKUP = re.compile(
     r"[*|\\<>=\[\]{}^~#`]|(?<=[^\W\d])[,;/](?=\w)|(?<=\w)[,;](?=[^\W\d])|^[@%]\w|^/|/$"
 )
+_COMMA_IN_PHRASE = re.compile(r"(?<=[^\W\d_A-Z]),(?=[^\W\d_])")
 _IDEOGRAPHIC_PUNCTUATION = re.compile("[\u3001-\u3004\u3008-\u3020]")
 _SEPARATING = frozenset('-|*.,;_<>=[]()"\\+!')
 _LANGUAGE_FLAG = re.compile(r"\([a-z]{2,3}(-[a-z]+)*\)")
@@ -146,7 +147,12 @@ def _strays_in_text(transcript: Transcript, settings: CorpusSettings) -> Iterabl
     # Programs that need one character for each phone take these from among the ideographs.
     ideographs = not (settings.espeak or settings.pronunciations or settings.alphabet)
 
+    # A space that was left out after a comma is a slip. A separator would be in most lines.
+    slips = [bool("," in word and _COMMA_IN_PHRASE.search(word)) for word in transcript.words]
+    are_slips = 2 * transcript.having(slips).sum() < len(transcript)
+
     def strays(word: str) -> list[str]:
+        word = _COMMA_IN_PHRASE.sub("", word) if are_slips else word
         odd = [each for each in word if unicodedata.category(each) in ("So", "Co", "Cn", "Cc")]
         return _MARKUP.findall(word) + odd + _IDEOGRAPHIC_PUNCTUATION.findall(word) * ideographs
 

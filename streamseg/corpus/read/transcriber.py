@@ -103,8 +103,8 @@ class Transcriber:
 
 def _extend(column: "array[Any]", values: Iterable[float]) -> None:
     """Several times as fast as the array's own method."""
-    if isinstance(values, range):
-        column.frombytes(np.arange(values.start, values.stop, values.step, np.int64).tobytes())
+    if isinstance(values, range) and values.step == 1:
+        column.frombytes(np.arange(values.start, values.stop, dtype=np.int64).tobytes())
         return
     items = tuple(values)
     column.frombytes(struct.Struct(f"{len(items)}{column.typecode}").pack(*items))

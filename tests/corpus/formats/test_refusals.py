@@ -38,6 +38,8 @@ def test_a_known_format_is_refused_by_name(read, save, kind):
     [
         ("Look, a cat.\nIt's here.\n\nSee <b>it</b>.\n", "line 4: .*'<'"),
         ("Look, a cat.\nMOT,see it.\n", "line 2: .*','"),
+        ("Look,a,cat.\nIt's,here.\nYes.\n", "line 1: .*','"),
+        ("Look.\nA cat.\nMOT,see it.\n", "line 3: .*','"),
         ("k ae * t.| s ih.\nd ao *. g.|\n", r"line 1: .*'\*', '\|'"),
         ("k-ae-t-| s-ih-t-|\n", r"line 1: .*'\|'"),
         (" ".join(f"k-{a}-{b}" for a in "aeiouy" for b in "bdfgklmnp"), "'-' or '_' may part"),
@@ -66,6 +68,10 @@ def test_a_dictionary_does_not_make_markup_spelling(read, save):
 def test_ordinary_punctuation_is_spelling(read):
     text = "“Well…” said Jo (again) – it's $1,000 & 3.5%!\n¿Sí? Uh-oh: ice+cream , see .\n"
     assert words(read(text))[1] == "sí uhoh icecream see"
+
+
+def test_a_space_that_was_left_out_after_a_comma_parts_words(read):
+    assert words(read("Yes,please.\nNo, thanks.\nLook.\n")) == ["yes please", "no thanks", "look"]
 
 
 def test_the_format_or_the_separators_settle_it(read):

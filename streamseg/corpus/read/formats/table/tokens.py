@@ -1,13 +1,23 @@
 """Tables with a row for each word, whose rows are joined into utterances."""
 
+import marshal
+import zlib
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, islice
+from itertools import compress
 from math import isnan
-from operator import itemgetter
+
+import numpy as np
 
 from streamseg.corpus.read.formats.table.columns import Columns, filled, numbers_in
 from streamseg.corpus.read.formats.table.shape import ROWS_AT_ONCE, Rows, TableShape, is_blank
+from streamseg.corpus.storage.spool import Spool
 from streamseg.errors import InputError
+
+Words = dict[float, tuple[int, str, str]]
+"""By its place in the utterance, each word's line, text and gloss."""
+Batch = dict[object, tuple[int, list[str], Words]]
+"""By what identifies it, each utterance's first line, first row and words."""
 
 
 def has_tokens(shape: TableShape, columns: Columns, separator: str | None) -> bool:
@@ -20,31 +30,74 @@ def has_tokens(shape: TableShape, columns: Columns, separator: str | None) -> bo
 def joined(
     name: str, pieces: Iterable[Rows], columns: Columns, separator: str | None
 ) -> Iterator[Rows]:
-    """A row for each utterance: that of its first word in the file, with all of its words."""
-    texts = [columns[kind] for kind in ("utterance", "gloss") if kind in columns]
-    firsts: dict[object, tuple[int, tuple[str, ...]]] = {}
-    words: dict[object, dict[float, tuple[str, ...]]] = {}
-    text_of = itemgetter(texts[0], texts[-1])
-    for line, row, key, place in _placed(name, pieces, columns):
-        if (own := words.get(key)) is None:
-            firsts[key], own = (line, tuple(row)), words.setdefault(key, {})
-        if place in own or isnan(place):
-            raise InputError(
-                f"{name}, line {line}: the word has no place of its own in its utterance. Remove "
-                "repeated rows, and keep the columns transcript_id, utterance_id and token_order."
-            )
-        own[place] = text_of(row)
+    """A row for each utterance: that of its first word in the file, with all of its words.
 
-    def whole(key: object) -> list[str]:
-        row, own = list(firsts[key][1]), words.pop(key)
-        said, glosses = zip(*map(own.__getitem__, sorted(own)), strict=True)
+    Only the utterances whose words are far apart are held in memory.
+    """
+    texts = [columns[kind] for kind in ("utterance", "gloss") if kind in columns]
+    batches, hashes = Spool[bytes](), array("q")
+    for batch in _batches(name, _placed(name, pieces, columns), texts[0], texts[-1]):
+        batches.append(zlib.compress(marshal.dumps(batch), 1))
+        hashes.extend(map(hash, batch))
+
+    def again() -> Iterator[Batch]:
+        return (marshal.loads(zlib.decompress(batch)) for batch in batches)
+
+    def whole(row: list[str], words: Words) -> list[str]:
+        _, said, glosses = zip(*map(words.__getitem__, sorted(words)), strict=True)
         row[texts[-1]] = " ".join(filter(_is_word, glosses))
         row[texts[0]] = _utterance(said, separator)
         return row
 
-    keys = iter(firsts)
-    while some := list(islice(keys, ROWS_AT_ONCE)):
-        yield Rows([firsts[key][0] for key in some], list(map(whole, some)))
+    scattered = _gathered(name, again(), _repeated(hashes))
+    del hashes
+    for batch in again():
+        found = [scattered.get(key, own) for key, own in batch.items()]
+        # A scattered utterance stands where its first word does.
+        found = [each for each, own in zip(found, batch.values(), strict=True) if each[0] == own[0]]
+        yield Rows([line for line, _, _ in found], [whole(row, words) for _, row, words in found])
+
+
+def _batches(
+    name: str, rows: Iterable[tuple[int, list[str], object, float]], said: int, gloss: int
+) -> Iterator[Batch]:
+    batch: Batch = {}
+    for line, row, key, place in rows:
+        if (own := batch.get(key)) is None:
+            if len(batch) == ROWS_AT_ONCE:
+                yield batch
+                batch = {}
+            own = batch[key] = line, row, {}
+        if place in own[2] or isnan(place):
+            raise _misplaced(name, line)
+        own[2][place] = line, row[said], row[gloss]
+    yield batch
+
+
+def _repeated(hashes: "array[int]") -> set[int]:
+    ordered = np.asarray(hashes)
+    ordered.sort()
+    return set(ordered[1:][ordered[1:] == ordered[:-1]].tolist())
+
+
+def _gathered(name: str, batches: Iterable[Batch], hashes: set[int]) -> Batch:
+    """The utterances whose keys have these hashes, each with its words from all the batches."""
+    whole: Batch = {}
+    for batch in batches if hashes else ():
+        for key, (line, row, words) in batch.items():
+            if hash(key) in hashes:
+                earlier = whole.setdefault(key, (line, row, {}))[2]
+                if twice := words.keys() & earlier.keys():
+                    raise _misplaced(name, min(words[place][0] for place in twice))
+                earlier |= words
+    return whole
+
+
+def _misplaced(name: str, line: int) -> InputError:
+    return InputError(
+        f"{name}, line {line}: the word has no place of its own in its utterance. Remove "
+        "repeated rows, and keep the columns transcript_id, utterance_id and token_order."
+    )
 
 
 def _placed(
