@@ -1,7 +1,10 @@
-"""Times each corpus reader and writer: python benchmarks/reading.py [UTTERANCES] [CASE]...
+"""Times the readers and writers: python benchmarks/reading.py [--commands] [UTTERANCES] [CASE]...
 
 The inputs are made from a seeded Zipfian vocabulary. Each case runs in a process of its own, so
 that its peak memory is its own.
+
+With --commands, whole commands are measured in place of the readers. A case may then name some
+of them, as in `prepared:segment,score`; otherwise it has `run` and `convert`.
 """
 
 import resource
@@ -15,7 +18,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
+from measuring import STREAMSEG, measure
 
 from streamseg.corpus.read.pipeline import load_corpus
 from streamseg.corpus.settings import CorpusSettings
@@ -263,8 +268,40 @@ def time_case(case: str, size: int) -> Timing:
             return process.submit(_measure, case, settings, size).result()
 
 
+def _commands(settings: CorpusSettings, folder: Path) -> dict[str, list[object]]:
+    """`tp` stands for the learners, as it hardly grows. `score` needs `segment` before it."""
+    given = msgspec.to_builtins(settings)
+    source, answers = given.pop("source"), folder / "answers.txt"
+    flags = [part for name, value in given.items() for part in (f"--{name}", value)]
+    run = [*STREAMSEG, "run", "--corpus", source, *flags, "--learner", "tp"]
+    call = f"import streamseg; streamseg.run(corpus={source!r}, learners='tp', **{given!r})"
+    return {
+        "run": run,
+        "log": [*run, "--log", folder / "run.log", "--json"],
+        "syllables": [*run, "--unit", "syllable"],
+        "shuffled": [sys.executable, "-c", f"{call[:-1]}, transforms=['shuffle'])"],
+        "holdout": [*run, "--holdout", 0.1],
+        "python": [sys.executable, "-c", call],
+        "convert": [*STREAMSEG, "corpus", "convert", source, folder / "converted.txt", *flags],
+        "segment": [*STREAMSEG, "segment", source, "--learner", "tp", "--out", answers],
+        "score": [*STREAMSEG, "score", settings.gold, answers, "--prepared", source],
+    }
+
+
+def time_commands(case: str, size: int) -> Iterator[tuple[str, Timing]]:
+    reader, _, names = case.partition(":")
+    with tempfile.TemporaryDirectory() as folder:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:  # to keep this one small
+            settings = process.submit(READERS[reader], Path(folder), size).result()
+        for name in (names or "run,convert").split(","):
+            cost = measure(_commands(settings, Path(folder))[name])
+            yield f"{reader}: {name}", Timing(cost.cpu, cost.megabytes * 2**20 / 1e6)
+
+
 if __name__ == "__main__":
-    utterances = int(sys.argv[1]) if sys.argv[1:] else 100_000
-    for name in sys.argv[2:] or CASES:
-        timing = time_case(name, utterances)
-        print(f"{name:24}{timing.seconds:7.2f} CPU s{timing.megabytes:7.0f} MB", flush=True)
+    arguments = [each for each in sys.argv[1:] if each != "--commands"]
+    whole, utterances = "--commands" in sys.argv, int(arguments[0]) if arguments else 100_000
+    for case in arguments[1:] or (READERS if whole else CASES):
+        rows = time_commands(case, utterances) if whole else [(case, time_case(case, utterances))]
+        for title, timing in rows:
+            print(f"{title:34}{timing.seconds:7.2f} CPU s{timing.megabytes:7.0f} MB", flush=True)

@@ -205,10 +205,10 @@ def scored(corpus, gold):
 )
 def test_memory_grows_by_a_few_bytes_an_utterance(save, monkeypatch, command, make, settings):
     """Held as arrays, these take 130 bytes or more."""
-    spool_everything(monkeypatch, 250)
+    spool_everything(monkeypatch, 400)
     monkeypatch.setattr(files, "BLOCK_BYTES", 1000)
     peaks = []
-    for size in (9, 1000, 4000):  # the first only loads the code
+    for size in (9, 2000, 8000):  # the first only loads the code
         given = make(save, size) | settings
         tracemalloc.start()
         try:
@@ -216,4 +216,4 @@ def test_memory_grows_by_a_few_bytes_an_utterance(save, monkeypatch, command, ma
             peaks.append(tracemalloc.get_traced_memory()[1])
         finally:
             tracemalloc.stop()
-    assert (peaks[2] - peaks[1]) / 3000 < 30
+    assert (peaks[2] - peaks[1]) / 6000 < 30
