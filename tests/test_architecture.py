@@ -2,11 +2,12 @@
 
 import ast
 import graphlib
+import re
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "streamseg"
 # A package may import those after it. The top-level modules come last of all.
-ORDER = "cli api experiments views results engine log metrics learners stimuli corpus".split()  # noqa: SIM905
+ORDER = "cli api experiments views results engine log metrics learners stimuli corpus jit".split()  # noqa: SIM905
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
@@ -42,3 +43,13 @@ def test_there_is_no_cycle():
 
 def test_no_package_is_left_out_of_the_order():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(ORDER)
+
+
+def test_only_the_compiler_imports_numba_and_only_its_package_llvmlite():
+    def importers(library):
+        pattern = re.compile(rf"^\s*(from|import) {library}\b", re.MULTILINE)
+        return {name for name, path in MODULES.items() if pattern.search(path.read_text("utf-8"))}
+
+    assert importers("numba") == {"jit.compiler"}
+    assert {name.partition(".")[0] for name in importers("llvmlite")} == {"jit"}
+    assert not importers(r"llvmlite\.binding\.\w+")  # its public names are all in `binding`

@@ -1,5 +1,6 @@
 """The command line. It parses, calls the Python API, and imports the heavy parts only then."""
 
+import errno
 import gc
 import io
 import os
@@ -27,6 +28,7 @@ from streamseg.cli import (
 )
 from streamseg.cli.display import tell
 from streamseg.errors import InputError, StreamsegError
+from streamseg.notices import announcing_compiles
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -66,12 +68,12 @@ def main() -> None:
     """Exit with 0 when done, 2 on wrong input, 130 when interrupted, and 1 on anything else."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe could not carry IPA otherwise
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # No run multiplies matrices, and starting numpy's thread pool costs more than some runs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading numba makes many objects and little garbage; collecting less speeds up short runs.
+    # Importing makes many objects and little garbage; collecting less speeds up short runs.
     gc.set_threshold(100_000)
-    for name in ("SIGTERM", "SIGHUP"):  # so that unfinished files are removed, as on Ctrl-C
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # unfinished files are removed, as on Ctrl-C
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     status = _status()
@@ -86,20 +88,30 @@ def main() -> None:
 
 def _status() -> int:
     try:
-        status = streamseg.main(prog_name="streamseg", standalone_mode=False)
+        with announcing_compiles(tell):
+            # On Windows, click would take the phones * and ~ for patterns, even in quotes.
+            status = streamseg.main(
+                prog_name="streamseg", standalone_mode=False, windows_expand_args=False
+            )
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return _fail("Interrupted.", 130)
-    except BrokenPipeError:
-        return 1
     except (StreamsegError, OSError, MemoryError) as error:
+        if _is_closed_pipe(error):
+            return 1
         return _fail(
             f"Error: {str(error) or 'no memory'}", 2 if isinstance(error, InputError) else 1
         )
     return status or 0
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str, status: int) -> int:

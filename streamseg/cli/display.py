@@ -16,14 +16,6 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def announcing_compiles() -> Iterator[None]:
-    from streamseg.jit import on_first_compile
-
-    with on_first_compile(lambda: tell("Compiling kernels for this machine. This happens once.")):
-        yield
-
-
-@contextmanager
 def learners_printing_aside() -> Iterator[None]:
     """What a user's learner prints, from Python or from a library's C, goes to stderr."""
     sys.stdout.flush()

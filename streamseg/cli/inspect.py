@@ -8,7 +8,7 @@ import click
 
 import streamseg
 from streamseg.cli import options
-from streamseg.cli.display import announcing_compiles, learners_printing_aside, print_json, tell
+from streamseg.cli.display import learners_printing_aside, print_json, tell
 from streamseg.cli.help import command, group, option
 from streamseg.errors import UnavailableError
 
@@ -84,7 +84,6 @@ def inspect(
     about = run.summary.header.corpus
     found |= {"corpus": about.name, "synthetic": about.synthetic, "marks": about.marks}
 
-    @announcing_compiles()
     @learners_printing_aside()
     def ask_each(key: str, ask: Callable[[int], Any], show: Callable[[Any], Any]) -> None:
         found.update({key: [], "unavailable": []})

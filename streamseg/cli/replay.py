@@ -51,9 +51,8 @@ def replay(log: str, paused: bool, as_json: bool, **flags: Any) -> None:
     """
     from streamseg.cli.screen import showing
 
-    compiles = flags["verify"] or bool(flags["learners"])
     speed, end = flags["speed"], flags["end"]
-    with showing(as_json, compiles=compiles, speed=speed, paused=paused, end=end) as shown:
+    with showing(as_json, speed=speed, paused=paused, end=end) as shown:
         streamseg.replay(log, **shown, **flags)
     if flags["verify"]:
         tell("Verified: the learners gave every logged answer again.")

@@ -6,7 +6,7 @@ import click
 
 import streamseg
 from streamseg.cli import options
-from streamseg.cli.display import announcing_compiles, tell
+from streamseg.cli.display import tell
 from streamseg.cli.help import command, group, option
 
 
@@ -43,8 +43,7 @@ def score(gold: str, segmented: str, **flags: Any) -> None:
     """
     from streamseg.api.score import printed
 
-    with announcing_compiles():
-        scores = streamseg.score(gold, segmented, **flags)
+    scores = streamseg.score(gold, segmented, **flags)
     if flags["prepared"] is None:
         tell("The Rand index takes each character for a unit. For longer units, add --prepared.")
     if flags["out"] is None:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from streamseg.api.result import Result
-from streamseg.cli.display import announcing_compiles, learners_printing_aside, print_json, tell
+from streamseg.cli.display import learners_printing_aside, print_json, tell
 from streamseg.engine.pacing import Transport
 from streamseg.log.records import Sink
 from streamseg.views.terminal.keyboard import has_keyboard
@@ -21,7 +21,6 @@ from streamseg.views.terminal.progress import ProgressLines
 def showing(
     as_json: bool,
     *,
-    compiles: bool = True,
     speed: float | None = None,
     paused: bool = False,
     end: int | None = None,
@@ -45,11 +44,8 @@ def showing(
 
                 transport = Transport(speed, paused)
                 view = stack.enter_context(Dashboard(transport, has_keys, end))
-                compiles = compiles or bool(speed) or paused
             else:
                 stack.enter_context(learners_printing_aside())
-            if compiles:
-                stack.enter_context(announcing_compiles())
             yield {"result": result, "sinks": [view], "transport": transport}
     except KeyboardInterrupt:
         if not result.utterances:

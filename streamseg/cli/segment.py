@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from streamseg.cli import options
-from streamseg.cli.display import announcing_compiles, learners_printing_aside, tell
+from streamseg.cli.display import learners_printing_aside, tell
 from streamseg.cli.help import command, group, option
 from streamseg.views.text import plain
 
@@ -38,7 +38,7 @@ def segment(file: str, learner: str, **flags: Any) -> None:
     """
     from streamseg.api.segment import answers
 
-    with announcing_compiles(), learners_printing_aside():
+    with learners_printing_aside():
         texts = answers(file, learner, tell=tell, **flags)
     for text in texts if flags["out"] is None else ():
         print("\n".join(map(plain, text.split("\n"))) if sys.stdout.isatty() else text, end="")

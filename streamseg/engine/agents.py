@@ -18,7 +18,7 @@ from streamseg.engine.cpu import Stopwatch, ThreadsStopwatch
 from streamseg.engine.threads import Worker
 from streamseg.engine.translation import Translation
 from streamseg.errors import InputError, LearnerError
-from streamseg.jit import load_array_types, working_seconds
+from streamseg.jit import working_seconds
 from streamseg.learners.contract import (
     Explanation,
     Learner,
@@ -28,6 +28,7 @@ from streamseg.learners.contract import (
     past_of,
 )
 from streamseg.log.records import Entrant
+from streamseg.notices import LEARNER
 from streamseg.stimuli.derived import pieces
 from streamseg.stimuli.timeline import NIGHT, Timing
 
@@ -60,7 +61,6 @@ class Agent:
         People's own learners that share a `turn` hear one at a time.
         """
         self.worker = worker or Worker()
-        load_array_types()
         turn = turn or threading.Lock()
         self._watch: Stopwatch = ThreadsStopwatch(turn)
 
@@ -112,6 +112,7 @@ class Agent:
 
     def work(self, requests: Sequence[Request]) -> list[Reply]:
         """A reply to each request, up to the first that fails. It runs on the agent's `worker`."""
+        LEARNER.set(self._past.name)
         began, units, replies = working_seconds(), 0, []
         for operation, argument in requests:
             try:

@@ -1,6 +1,5 @@
 """Work on threads that never keep a stopped run waiting."""
 
-import asyncio
 import queue
 import threading
 import weakref
@@ -36,6 +35,8 @@ class Worker:
         return result_of(self.submit(work))
 
     async def awaited(self, work: Callable[[], Value]) -> Value:
+        import asyncio  # slow, and `segment` does without it
+
         return await asyncio.wrap_future(self.submit(work))
 
 
@@ -72,7 +73,10 @@ class LoopThread:
     block cancels it, so Ctrl-C never lands in the middle of writing a record."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        import asyncio
+
         self._loop = asyncio.new_event_loop()
+        self._runner = asyncio.Runner(loop_factory=lambda: self._loop)
         self._task = self._loop.create_task(coroutine)
         self.future = Worker().submit(self._run)
 
@@ -88,5 +92,5 @@ class LoopThread:
         result_of(self.future)
 
     def _run(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop):
+        with self._runner:
             self._loop.run_until_complete(self._task)

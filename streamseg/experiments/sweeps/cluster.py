@@ -9,7 +9,7 @@ from ipaddress import ip_address
 from itertools import islice
 from typing import Any
 
-from streamseg.errors import InputError, StreamsegError, Tell
+from streamseg.errors import InputError, StreamsegError, Tell, missing_package
 from streamseg.experiments.sweeps.jobs import Delivery, Job, perform
 
 CONNECT_SECONDS = 10
@@ -36,7 +36,7 @@ def connected(address: str, tell: Tell) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs dask: pip install 'dask[distributed]'.") from None
+        raise missing_package("a scheduler", "dask") from None
     try:
         if _is_exposed(address):
             tell(f"Warning: anyone who can reach {address} can run code as you. {_USE_TLS}")

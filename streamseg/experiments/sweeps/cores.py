@@ -2,16 +2,19 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
+from multiprocessing import Pipe
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from streamseg.experiments.sweeps.jobs import Delivery, Job, perform
+from streamseg.notices import LISTENERS, note_compile
 
 _ENVIRONMENT = {
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
@@ -27,7 +30,8 @@ def on_cores(jobs: Iterator[Job], cores: int) -> Generator[tuple[Job, Delivery],
 
     A pool gives up all its jobs when one worker dies, so each worker is a pool of its own.
     """
-    workers = [_Core() for _ in range(cores)]
+    compiles, notices = Pipe(duplex=False)
+    workers = [_Core(notices) for _ in range(cores)]
     running: dict[Future[Delivery | None], tuple[_Core, Job]] = {}
 
     def feed(core: _Core, job: Job | None) -> None:
@@ -39,7 +43,10 @@ def on_cores(jobs: Iterator[Job], cores: int) -> Generator[tuple[Job, Delivery],
             feed(core, next(jobs, None))
         while running:
             # On Windows, only a timed wait sees Ctrl-C.
-            for future in wait(running, 0.2, FIRST_COMPLETED).done:
+            done = wait(running, 0.2, FIRST_COMPLETED).done
+            while compiles.poll():
+                note_compile(compiles.recv())
+            for future in done:
                 core, job = running.pop(future)
                 try:
                     outcome = future.result()
@@ -55,6 +62,8 @@ def on_cores(jobs: Iterator[Job], cores: int) -> Generator[tuple[Job, Delivery],
         for core in workers:
             if core.pool:
                 core.pool.shutdown(kill_workers=True)
+        compiles.close()
+        notices.close()
 
 
 class _Core:
@@ -63,9 +72,12 @@ class _Core:
     pool: Any = None
     inputs: Any = None
 
+    def __init__(self, notices: Any) -> None:
+        self._notices = notices
+
     def submit(self, job: Job) -> "Future[Delivery | None]":
         has_them = job.inputs is not None and job.inputs is self.inputs
-        self.pool, self.inputs = self.pool or _new_pool(), job.inputs
+        self.pool, self.inputs = self.pool or self._new_pool(), job.inputs
         future: Future[Delivery | None]
         try:
             if has_them:
@@ -73,9 +85,13 @@ class _Core:
             else:
                 future = self.pool.submit(_perform_and_keep_inputs, job)
         except BrokenProcessPool:  # it died after its last job, or in it
-            self.pool = _new_pool()
+            self.pool = self._new_pool()
             future = self.pool.submit(_perform_and_keep_inputs, job)
         return future
+
+    def _new_pool(self) -> Any:
+        given = os.getpid(), self._notices
+        return ProcessPoolExecutor(1, initializer=_settle, initargs=given, env=_ENVIRONMENT)
 
 
 def _perform_and_keep_inputs(job: Job) -> Delivery:
@@ -88,22 +104,24 @@ def _perform_on_last_inputs(job: Job) -> Delivery | None:
     return perform(job, *_last_inputs) if _last_inputs else None
 
 
-def _new_pool() -> Any:
-    return ProcessPoolExecutor(1, initializer=_settle, initargs=(os.getpid(),), env=_ENVIRONMENT)
-
-
-def _settle(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
+def _settle(parent: int, notices: Any) -> None:
+    """Leave Ctrl-C and the telling of compiles to the parent, and do not outlive it."""
+    LISTENERS.append(notices.send)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # what a learner prints must not spoil --json
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    if sys.platform == "win32":  # where getppid never changes
+        import _winapi
+
+        process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+        _winapi.WaitForSingleObject(process, _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(1)
+    os._exit(1)
 
 
 def _problem(error: Exception) -> str:

@@ -28,7 +28,8 @@ _BOOKKEEPING |= {"__weakref__", "_abc_impl", "__dataclass_fields__", "__dataclas
 def package_digest() -> str:
     """Of all in streamseg that shapes a score. Between releases, revision numbers say more."""
     package = Path(streamseg.__file__).parent
-    files = [path for part in _SCORING for path in sorted((package / part).rglob("*.*"))]
+    files = [path for part in _SCORING for path in (package / part).rglob("[!.]*.*")]
+    files.sort(key=lambda path: path.parts)  # Windows would ignore letter case
     return _digest(*(path.read_bytes() for path in files if path.suffix != ".pyc"))
 
 

@@ -26,7 +26,8 @@ class Rerun:
         # The grid shrinks to this stream and these built-in learners, so it loads no one's code.
         grid = {"learners": specs, "parameters": {}, "seeds": manifest.seeds[:1], "orders": [order]}
         settings = load_scenario(scenario, sweep=grid).as_dict()
-        settings = found_again(settings, [folder.path], f"Put it beside {folder.path}.")
+        remedy = f"Put it beside {folder.path}, or name it or its folder with --corpus."
+        settings = found_again(settings, [folder.path], remedy)
         plan = design(load_scenario(settings), tell)
         [corpus] = plan.manifest.corpora
         self._scenario, self._earlier = plan.scenarios[corpus, order], plan.earlier[corpus]

@@ -10,7 +10,7 @@ from streamseg.arrays import Cuts, Ints
 from streamseg.corpus.speech import Speech
 from streamseg.corpus.utterances import offsets_of
 from streamseg.errors import InputError
-from streamseg.jit import inline
+from streamseg.jit import inline, prefetch
 from streamseg.learners.bayes.bounds import update_ceilings
 from streamseg.learners.bayes.gibbs import BLOCK, BLOCK_TOKENS, GibbsStep, Mover, Sampler, has_room
 from streamseg.learners.bayes.learner import (
@@ -35,7 +35,6 @@ from streamseg.learners.bayes.text import (
     starts_word,
 )
 from streamseg.learners.contract import Briefing, Revision
-from streamseg.learners.shared.prefetch import prefetch
 
 OLDEST, NEWEST, FIRST_SITE, LAST_SITE = range(4)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from streamseg.arrays import Cuts, Ints
 from streamseg.corpus.speech import Speech
-from streamseg.jit import inline
+from streamseg.jit import inline, prefetch
 from streamseg.learners.bayes.bounds import tighten, update_ceilings
 from streamseg.learners.bayes.gibbs import (
     BLOCK,
@@ -30,7 +30,6 @@ from streamseg.learners.bayes.learner import (
 )
 from streamseg.learners.bayes.text import Sites, add_utterance, cuts_of, laid_out, sites_of
 from streamseg.learners.contract import Briefing
-from streamseg.learners.shared.prefetch import prefetch
 
 BLOCKS_PER_REPORT = 8000
 AHEAD = 48

@@ -12,7 +12,7 @@ import sys
 import pytest
 from support.processes import ROOT, environment
 
-from streamseg import kernel_cache
+from streamseg.jit import cache
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses fork and XDG_CACHE_HOME")
 
@@ -33,7 +33,7 @@ def adder(n):
 """
 FORKS = """
 import json, os, resource, shutil, sys, traceback
-import llvmlite, numba, numpy, platformdirs
+import llvmlite.binding, numba, numpy, platformdirs
 numba.njit(lambda x: 2 * x)(1)
 for line in sys.stdin:
     folder, before, expression = json.loads(line)
@@ -42,11 +42,12 @@ for line in sys.stdin:
             os.chdir(folder)
             os.environ["XDG_CACHE_HOME"] = folder + "/cache"
             sys.path.insert(0, folder)
-            from streamseg import jit, tiny
+            from streamseg import notices, tiny
+            from streamseg.jit import machine
             exec(before)
             compiled = []
-            with jit.on_first_compile(lambda: compiled.append(True)):
-                print(json.dumps([eval(expression), bool(compiled)]), flush=True)
+            notices.LISTENERS.append(compiled.append)
+            print(json.dumps([eval(expression), bool(compiled)]), flush=True)
         except BaseException:
             traceback.print_exc()
             os._exit(1)
@@ -67,9 +68,10 @@ def forks():
 
 @pytest.fixture
 def package(tmp_path):
-    ignore = shutil.ignore_patterns("__*", *(p.name for p in ROOT.glob("streamseg/*/")))
+    others = {path.name for path in ROOT.glob("streamseg/*/")} - {"jit"}
+    ignore = shutil.ignore_patterns(*others)
     folder = shutil.copytree(ROOT / "streamseg", tmp_path / "streamseg", ignore=ignore)
-    (folder / "__init__.py").touch()
+    (folder / "__init__.py").write_text("")
     (folder / "constants.py").write_text("FACTOR = 3")
     (folder / "tiny.py").write_text(TINY)
     return folder
@@ -87,7 +89,8 @@ def run(forks, package):
 
 
 def files(tmp_path):
-    return sorted(path for path in (tmp_path / "cache").rglob("*") if path.is_file())
+    found = (tmp_path / "cache").rglob("*")
+    return sorted(path for path in found if path.is_file() and path.suffix != ".lock")
 
 
 def zeroed(content):
@@ -115,7 +118,7 @@ def test_a_damaged_file_costs_one_compile(run, tmp_path, damage):
 
 def test_every_byte_of_a_file_is_checked(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    entry = kernel_cache.Entry("compiler", "kernel", b"source")
+    entry = cache.Entry("compiler", "kernel", b"source")
     entry.write(b"content")
     assert entry.read() == b"content"
     [file] = files(tmp_path)
@@ -148,26 +151,31 @@ def test_two_processes_that_compile_at_once_keep_each_others_work(run):
     assert run(BOTH) == [[21, 1.5], False]
 
 
-def test_a_process_that_has_compiled_nothing_can_load_a_kernel(run, package):
+def test_a_suspended_process_keeps_no_other_waiting_for_ever(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "LONGEST_WAIT", 0.05)
+    entry = cache.Entry("compiler", "kernel", b"source")
+    with entry.turn(), entry.turn():
+        entry.write(b"content")
+    assert entry.read() == b"content"
+
+
+def test_a_kernel_is_loaded_without_numba(run, package):
     assert run() == COMPILED
-    script = "from streamseg.tiny import scale; print(scale(7), len(scale.stats.cache_hits))"
+    script = "import sys, streamseg.tiny as t; print(t.scale(7), 'numba' in sys.modules)"
     env = environment(PYTHONPATH=str(package.parent), XDG_CACHE_HOME=str(package.parent / "cache"))
-    assert subprocess.check_output([sys.executable, "-Pc", script], env=env) == b"21 1\n"
-
-
-CODEGEN = "tiny.scale.targetctx.codegen()"
+    assert subprocess.check_output([sys.executable, "-Pc", script], env=env) == b"21 False\n"
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        "numba.config.CPU_NAME = 'generic'",
-        f"{CODEGEN}._tm_features += ',-avx'",
+        "llvmlite.binding.get_host_cpu_name = lambda: 'generic'",
+        "cpu = machine.cpu(); machine.cpu = lambda: (*cpu[:2], '')",
         "sys.version += '+'",
-        "numba.__version__ += '+'",
         "llvmlite.__version__ += '+'",
         "numpy.__version__ += '+'",
-        "numba.config.BOUNDSCHECK = not numba.config.BOUNDSCHECK",
+        "os.environ['NUMBA_BOUNDSCHECK'] = '00'",
     ],
 )
 def test_each_cpu_and_version_has_its_own_folder(run, tmp_path, change):
@@ -196,8 +204,8 @@ def test_closures_and_tuples_of_one_name_are_told_apart(run):
 
 def test_the_least_used_folders_are_dropped(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(kernel_cache, "FOLDERS_KEPT", 3)
-    entries = [kernel_cache.Entry(cpu, "kernel", b"") for cpu in range(4)]
+    monkeypatch.setattr(cache, "FOLDERS_KEPT", 3)
+    entries = [cache.Entry(cpu, "kernel", b"") for cpu in range(4)]
     for entry in entries[:3]:
         entry.write(b"code")
         for file in files(tmp_path):

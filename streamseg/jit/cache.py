@@ -3,16 +3,21 @@
 import hashlib
 import os
 import shutil
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from streamseg.errors import StreamsegError
+from streamseg.locks import try_lock
 from streamseg.outputs import save
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 FOLDERS_KEPT = 16
+LONGEST_WAIT = 120
+"""Seconds. The process that is compiling a kernel may have been suspended."""
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -31,7 +36,12 @@ def _package_source() -> bytes:
     return digest.digest()
 
 
-_IMPORTED_SOURCE = _package_source()
+IMPORTED_SOURCE = _package_source()
+
+
+def is_as_imported(source: bytes) -> bool:
+    """Whether the package's files are now as they were in the process that has this digest."""
+    return _package_source() == source
 
 
 class Entry:
@@ -43,7 +53,7 @@ class Entry:
     """
 
     def __init__(self, compiler: object, kernel: object, source: bytes) -> None:
-        build = f"build-{_digest(_IMPORTED_SOURCE, compiler)}"
+        build = f"build-{_digest(IMPORTED_SOURCE, compiler)}"
         self._folder = user_cache_path("streamseg") / "kernels" / build
         self._path = self._folder / f"{_digest(kernel)}.nbc"
         self._identity = f"{build}/{self._path.name}".encode() + hashlib.sha256(source).digest()
@@ -62,10 +72,22 @@ class Entry:
     def write(self, content: bytes) -> None:
         """Save it if that is possible."""
         with suppress(OSError, StreamsegError):
-            if _package_source() != _IMPORTED_SOURCE:
+            if not is_as_imported(IMPORTED_SOURCE):
                 return  # it may have been compiled from a mix of old and new files
             _drop_least_used(self._folder)  # first, as the disk may be full
             save(self._path, self._checksum(content) + content)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait until no other process is making this kernel, and keep others waiting."""
+        with ExitStack() as stack:
+            with suppress(OSError):  # then nothing can be saved for others either
+                self._folder.mkdir(parents=True, exist_ok=True)
+                lock = stack.enter_context(self._path.with_suffix(".lock").open("ab"))
+                deadline = time.monotonic() + LONGEST_WAIT
+                while not try_lock(lock) and time.monotonic() < deadline:
+                    time.sleep(0.02)
+            yield
 
     def _checksum(self, content: bytes) -> bytes:
         return hashlib.sha256(self._identity + content).digest()

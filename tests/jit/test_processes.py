@@ -1,0 +1,75 @@
+"""Compiling in another process, and once for all of a sweep's workers."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support.processes import environment
+
+from streamseg.jit import machine, processes
+from streamseg.jit.kinds import kind_of
+from streamseg.learners.shared import trie
+
+ARGUMENTS = trie.new_trie()._replace(values=np.ones((256, 1))), 0
+JOB = trie.total.__wrapped__, kind_of(ARGUMENTS)
+
+
+@pytest.fixture
+def process():
+    process = processes._Process()
+    yield process
+    process._end()
+
+
+def test_another_process_makes_the_same_code_and_gives_up_on_another_source(process, monkeypatch):
+    code, own = process(*JOB), processes._compile_here(*JOB)
+    assert isinstance(code, machine.Code) and code.needs == own.needs
+    monkeypatch.setattr(processes, "IMPORTED_SOURCE", b"since edited")
+    assert process(*JOB) is None
+
+
+@pytest.mark.parametrize("program", ["raise SystemExit", "print('Welcome!')"])
+def test_a_process_that_fails_leaves_the_kernel_to_this_one(process, monkeypatch, program):
+    monkeypatch.setattr(processes, "_PROGRAM", program)
+    idle = processes.queue.LifoQueue()
+    idle.put(process)
+    monkeypatch.setattr(processes, "_compilers", lambda _: idle)
+    assert machine.GATEWAY.encode() in processes.compile_somewhere(*JOB, movable=True).content
+    assert idle.get_nowait() is process
+
+
+COUNTING = """
+import os
+from streamseg.jit import processes
+from streamseg.learners.lm import LanguageModel
+
+def counted(function, *others, compile_somewhere=processes.compile_somewhere):
+    with open(os.environ["COMPILES"], "a") as file:
+        print(function.__qualname__, file=file)
+    return compile_somewhere(function, *others)
+
+processes.compile_somewhere = counted
+
+class Counted(LanguageModel):
+    pass
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses XDG_CACHE_HOME")
+def test_a_sweep_compiles_each_kernel_once_and_says_so(tmp_path):
+    (tmp_path / "counting.py").write_text(COUNTING)
+    compiles = tmp_path / "compiles"
+    env = environment(XDG_CACHE_HOME=str(tmp_path / "cache"), COMPILES=os.fspath(compiles))
+    sweep = "sweep --learner counting.py:Counted --limit 20 --seeds 2 --jobs 2 --out runs"
+    command = [sys.executable, "-m", "streamseg", *sweep.split()]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True
+    )
+    kernels = compiles.read_text().split()
+    assert len(kernels) == len(set(kernels)) == len([*tmp_path.rglob("*.nbc")]) > 1
+    told = [line for line in done.stderr.splitlines() if "Compiling" in line]
+    assert told == [
+        "Compiling the learner counting.py:Counted for this machine. This happens once."
+    ]
