@@ -3,12 +3,17 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, count
 from pathlib import Path
 
 # The folders of an absolute path, whichever system wrote it. Their names may hold spaces.
 _FOLDERS = re.compile(
     r"""(?<![\w.:/\\)\]-])(?:(?:[A-Za-z]:|~[\w.-]*|\\)[/\\]+|/+)"""
     r"""(?:[^/\\\n:"]*[^/\\\s:",='][/\\]+)+(?=[^\s,;:)'"]|$)"""
+)
+# What Windows allows in no file's name, and the start of a name that it keeps for a device.
+_RESERVED = re.compile(
+    r'[<>:"/\\|?*\x00-\x1f]|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))', re.I
 )
 
 
@@ -42,6 +47,21 @@ def places(name: str, homes: Iterable[Path]) -> Iterator[Path]:
     for relative in dict.fromkeys([name, re.split(r"[/\\]", name.rstrip("/\\"))[-1]]):
         for folder in (*homes, Path(), *above):
             yield folder / relative
+
+
+def file_names(names: Iterable[str], suffix: str) -> list[str]:
+    """Names that every system takes, and that differ even where letter case does not count.
+
+    >>> file_names(["adults: day 1?", "Aux", "tones", "Tones"], ".svg")
+    ['adults_ day 1_.svg', '_Aux.svg', 'tones.svg', 'Tones-2.svg']
+    """
+    files: dict[str, str] = {}
+    for name in names:
+        stem = _RESERVED.sub("_", name)
+        numbered = (f"{stem}-{number}" for number in count(2))
+        free = next(each for each in chain([stem], numbered) if each.casefold() not in files)
+        files[free.casefold()] = free + suffix
+    return list(files.values())
 
 
 def _above_users() -> list[Path]:

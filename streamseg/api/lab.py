@@ -32,6 +32,7 @@ from streamseg.experiments.scenario import load_scenario
 from streamseg.experiments.sweeps.agenda import ShowProgress, workers
 from streamseg.learners.spec import Named, Spec, specs_of, told_apart
 from streamseg.outputs import check_outputs, save
+from streamseg.paths import file_names
 from streamseg.results.lab import TABLES, Lab
 from streamseg.results.spreadsheets import csv_table
 
@@ -81,10 +82,12 @@ def lab(
     asked = requests_for(specs, vary)
     heard = {e.name: read_background(e.background, seed, tell) for e in chosen if e.background}
     points = [_points(each, heard.get(each.name), seed) for each in chosen]
+    names = [each.name for each in chosen]
+    figures = dict(zip(names, file_names(names, ".svg"), strict=True))
     with ExitStack() as stack:
         finish = stack.enter_context(workers(jobs, scheduler, progress, tell))
         path = Path(out or stack.enter_context(tempfile.TemporaryDirectory())).expanduser()
-        files = [path / name for name in (*_FILES, *(f"{each.name}.svg" for each in chosen))]
+        files = [path / name for name in (*_FILES, *figures.values())]
         reads = chain(*(each.files for each in chosen), *(each.files for each in heard.values()))
         check_outputs(files, reads, force=True)
         claim(path, files)
@@ -114,7 +117,7 @@ def lab(
         noise=mean_of([each.noise for each in measured]),
     )
     if out:
-        _write(found, path)
+        _write(found, path, figures)
     return found
 
 
@@ -179,7 +182,7 @@ def _fitted(searches: Searches) -> Spec:
     return searches.spec.but(**found.values) if isinstance(found, Search) else searches.spec
 
 
-def _write(found: Lab, path: Path) -> None:
+def _write(found: Lab, path: Path, figures: Mapping[str, str]) -> None:
     from streamseg.views.lab.page import LabPage
 
     save(path / "results.json", msgspec.json.encode(found.as_dict()) + b"\n")
@@ -190,5 +193,5 @@ def _write(found: Lab, path: Path) -> None:
                 write(row)
     page = LabPage(found)
     for name, svg in page.figures.items():
-        save(path / f"{name}.svg", svg)
+        save(path / figures[name], svg)
     save(path / "report.html", page.html.encode(errors="backslashreplace"))

@@ -4,10 +4,11 @@ import gzip
 import json
 import os
 from pathlib import Path
+from subprocess import Popen
 
 import pytest
 from support.processes import finish, start, wait_until
-from support.terminals import start_interruptible, terminate
+from support.terminals import WINDOWS, ctrl_c, start_interruptible
 from support.toys import babble
 
 import streamseg
@@ -96,10 +97,13 @@ def test_answers_replace_an_earlier_runs_whole_or_not_at_all(home):
     assert names() == ["1-random.txt", "2-notes.txt"]
 
 
-def test_a_terminated_command_leaves_no_draft(home):
+@pytest.mark.parametrize("stop", [ctrl_c, Popen.terminate])
+def test_a_stopped_command_leaves_no_draft(home, stop):
+    if WINDOWS and stop is Popen.terminate:
+        pytest.skip("Windows has no SIGTERM")
     with start_interruptible("run", "s.toml", "--speed", "1", "--segmented", "out") as process:
         wait_until(lambda: any(Path().glob("out/.*")))
-        terminate(process)
+        stop(process)
         process.communicate()
     assert process.returncode and not any(Path("out").iterdir())
 

@@ -100,9 +100,9 @@ def test_nothing_is_lost_or_mangled(save, tmp_path):
         invoke("convert", source, target, "--to", "characters", "--force")
     with pytest.raises(InputError, match="cannot write"):
         invoke("convert", source, str(tmp_path / "no/folder"))
-    assert Path(target).read_text() == "precious"
+    assert Path(target).read_text("utf-8") == "precious"
     invoke("convert", source, target, "--force")
-    assert Path(target).read_text() == "tʃ a ;eword\n" and len(list(tmp_path.iterdir())) == 2
+    assert Path(target).read_text("utf-8") == "tʃ a ;eword\n" and len(list(tmp_path.iterdir())) == 2
 
 
 def test_no_input_is_overwritten_even_by_force(save, tmp_path):

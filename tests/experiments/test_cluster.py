@@ -117,6 +117,8 @@ def test_the_lab_on_a_cluster_gives_the_local_results(dask, tmp_path):
 @pytest.fixture(scope="module")
 def job(tmp_path_factory):
     """The manual's Slurm script, held up after its last line."""
+    if sys.platform == "win32":
+        pytest.skip("Windows has neither Slurm nor bash")
     if not shutil.which("openssl"):
         pytest.skip("needs openssl")
     folder = tmp_path_factory.mktemp("job")

@@ -35,7 +35,6 @@ if __name__ == "__main__":
 
     system = ctypes.windll.kernel32
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     system.FreeConsole()
     for _ in range(600):  # a new process has no console yet
         if system.AttachConsole(int(sys.argv[1])):
@@ -43,12 +42,7 @@ if __name__ == "__main__":
         time.sleep(0.05)
     else:
         sys.exit("that process has no console")
-    requests = {
-        "screen": screen,
-        "keys": keys,
-        "ctrl-c": lambda: os.kill(0, signal.CTRL_C_EVENT),
-        "ctrl-break": lambda: os.kill(0, signal.CTRL_BREAK_EVENT),
-    }
+    requests = {"screen": screen, "keys": keys, "ctrl-c": lambda: os.kill(0, signal.CTRL_C_EVENT)}
     for line in sys.stdin:
         request, *rest = line.rstrip("\n").split(" ", 1)
         print(requests[request](*rest), flush=True)

@@ -106,14 +106,6 @@ def ctrl_c(process):
         process.send_signal(signal.SIGINT)
 
 
-def terminate(process):
-    """Ask it to end. On Windows that is the signal of Ctrl-Break and of closing the window."""
-    if WINDOWS:
-        _visit(process).communicate("ctrl-break\n")
-    else:
-        process.terminate()
-
-
 def _visit(process):
     command = [sys.executable, "-Xutf8", Path(__file__).with_name("console_visitor.py")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
@@ -86,7 +86,7 @@ def load_experiment(source: ExperimentSource) -> Experiment:
     if isinstance(source, Mapping):
         settings = dict(source)
         with within(name := str(settings.pop("name", "experiment"))):
-            if not name or Path(name).name != name:
+            if not name or PurePosixPath(name).name != name:
                 raise InputError("its name must do as the name of a file.")
             return _checked(name, settings, Path(), [])
     path = Path(source).expanduser()
