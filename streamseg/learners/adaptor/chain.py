@@ -121,6 +121,9 @@ class Chain:
     def shrink(self) -> None:
         self.seating, _ = tidied(self.seating, 0, self.longest)
 
+    def retire_lone_tables(self) -> None:
+        moves.retire_lone_tables(self.seating, np.empty(1, STEP))
+
     def keep(self, kept: Bools | slice) -> None:
         self.seating = self.seating._replace(trees=self.seating.trees[kept].copy())
 
@@ -133,6 +136,9 @@ class Chain:
             counted["retired"] -= losses
             lost.append(np.zeros(losses.sum(), STEP))
             lost[-1]["kind"], lost[-1]["what"] = kind, np.repeat(np.arange(len(losses)), losses)
+        losses = self.rng.binomial(seating.symbols["retired"], 1 - factor)
+        for field in ("retired", "n", "m"):
+            seating.symbols[field] -= losses
         moves.forget(seating, self._trail(self.longest), np.concatenate(lost))
         self.keep(kept)
 

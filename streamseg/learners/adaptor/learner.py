@@ -124,11 +124,13 @@ class AdaptorGrammar(CompiledLearner):
         return commonest(np.concatenate(samples), speech.offsets)
 
     def sweep(self) -> None:
-        """Infer the parameters, ever less often, as that looks at every table."""
-        if self.infer and self.heard - self.inferred_at >= min(self.heard, self.memory) / 50:
+        """Tidy and infer, ever less often, as both look at every table."""
+        if self.heard - self.inferred_at >= min(self.heard, self.memory) / 50:
             self.inferred_at = self.heard
             for chain in self.chains:
-                resample_parameters(chain.seating)
+                chain.retire_lone_tables()
+                if self.infer:
+                    resample_parameters(chain.seating)
 
     def fade(self, fade: Fade) -> None:
         kept: Bools = self.rng.random(self.text.size) < fade.factor

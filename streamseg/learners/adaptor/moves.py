@@ -17,6 +17,7 @@ from streamseg.learners.adaptor.seating import (
     TABLES,
     Seating,
     copy_steps,
+    count_step,
     deposit,
     frozen_chance,
     has_room,
@@ -61,7 +62,7 @@ def work(
         if kind == ANSWER:
             _answer(automaton, seating, lattice, desk, i)
         elif kind == RETIRE:
-            _retire(seating, i)
+            _retire(seating, seating.trees[i])
         elif kind != REST:
             problem = _move(automaton, seating, lattice, desk, kind, i)
             if problem:
@@ -167,16 +168,31 @@ def _any_table(seating: Seating) -> int:
 
 
 @inline
-def _retire(seating: Seating, utterance: int) -> None:
-    """Let go of an utterance's tree. What it taught stays counted."""
-    tree = seating.trees[utterance]
-    for i in range(tree["first"], tree["last"]):
+def _retire(seating: Seating, label: np.void) -> None:
+    """Let go of an utterance's tree, or a table's. What it taught stays counted."""
+    for i in range(label["first"], label["last"]):
         item = seating.items[i]
         if item["kind"] == USE:
             seating.tables[item["what"]]["retired"] += 1
         else:
             seating.rules[item["what"]]["retired"] += 1
-    tree["first"] = tree["last"] = 0
+    label["first"] = label["last"] = 0
+
+
+@kernel
+def retire_lone_tables(seating: Seating, step: Records) -> None:
+    """Let go of each table whose only use is retired, or every new utterance would leave some."""
+    for t in range(seating.tops[TABLES] - 1, 0, -1):
+        table = seating.tables[t]
+        if table["uses"] == 1 and table["retired"] == 1:
+            _retire(seating, table)
+            table["retired"] = 0
+            set_step(step[0], USE, t, 0)
+            count_step(seating, step[0], -1)
+            symbol = seating.symbols[table["symbol"]]
+            symbol["n"] += 1
+            symbol["m"] += 1
+            symbol["retired"] += 1
 
 
 @kernel

@@ -19,16 +19,16 @@ ROUNDS, STEPS = 6, 11
 
 def resample_parameters(seating: Seating) -> None:
     """A discount of 0 stays 0, as in wordseg."""
-    uses = seating.tables["uses"]
-    live = np.flatnonzero(uses)
-    keys = seating.tables["symbol"][live].astype(np.int64) << 32 | uses[live]
+    live = np.flatnonzero(seating.tables["uses"])
+    keys = seating.tables["symbol"][live].astype(np.int64) << 32 | seating.tables["uses"][live]
     keys, counts = np.unique(keys, return_counts=True)
     firsts = np.searchsorted(keys >> 32, np.arange(len(seating.symbols) + 1))
     for symbol, first, last in zip(seating.symbols, firsts, firsts[1:], strict=False):
-        if first < last:
-            sizes = keys[first:last] & 0xFFFFFFFF
+        if symbol["n"]:
+            sizes = np.append(keys[first:last] & 0xFFFFFFFF, 1)
+            tables = np.append(counts[first:last], symbol["retired"])
             symbol["a"], symbol["b"] = sample(
-                symbol["a"], symbol["b"], sizes, counts[first:last], seating.draws
+                symbol["a"], symbol["b"], sizes, tables, seating.draws
             )
 
 

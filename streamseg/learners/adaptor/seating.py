@@ -37,8 +37,9 @@ TABLE = _record(i4="first last uses retired", u4="symbol dish older newer")
 DISH = _record(i4="uses tables", u4="symbol node oldest newest next")
 """Its tables in use are linked by age. The oldest tend to be the fullest, so draws end early."""
 COUNTED_RULE = _record(f8="prior count", u4="parent marks", i8="retired")
-SYMBOL = _record(f8="prior count n m a b", i8="marks")
-"""The sums over its rules; its uses and tables; its discount and concentration."""
+SYMBOL = _record(f8="prior count n m a b", i8="marks retired")
+"""The sums over its rules; its uses and tables; its discount and concentration. `retired` counts
+the tables that were used once and then let go, which are still part of n and m."""
 NONE = 0
 ITEMS, DISHES, TABLES = range(3)
 TINY = 1e-200
@@ -239,7 +240,7 @@ def chance(seating: Seating, step: np.void) -> float:
 
 
 @inline
-def _count(seating: Seating, step: np.void, change: int) -> bool:
+def count_step(seating: Seating, step: np.void, change: int) -> bool:
     """Add or take one. True if that opens or empties a table."""
     if step["kind"] == RULE:
         rule = seating.rules[step["what"]]
@@ -278,7 +279,7 @@ def withdraw(seating: Seating, trail: Records, count: int) -> tuple[int, int, fl
     product, logs, i, emptied = 1.0, 0.0, 0, 0
     while i < count:
         step = trail[np.uint32(i)]
-        if _count(seating, step, -1):
+        if count_step(seating, step, -1):
             table = seating.tables[step["what"]]
             count = copy_steps(seating.items, table["first"], table["last"], trail, count, 0)
             emptied += 1
@@ -293,7 +294,7 @@ def deposit(seating: Seating, steps: Records, first: int, last: int, change: int
     product, logs = 1.0, 0.0
     for i in range(first, last):
         product, logs = _times(product, logs, chance(seating, steps[np.uint32(i)]))
-        _count(seating, steps[np.uint32(i)], change)
+        count_step(seating, steps[np.uint32(i)], change)
     return logs + log(product)
 
 
