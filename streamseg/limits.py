@@ -32,4 +32,4 @@ GRAMMAR_WORK = 1_000_000
 """Of unfolding it. The built-in `function` takes 40,000."""
 CONSTITUENT_UNITS = 100
 """The longest string that is reused as a whole."""
-LATTICE_CELLS = 25_000_000
+TRELLIS_CELLS = 25_000_000

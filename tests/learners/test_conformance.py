@@ -10,6 +10,7 @@ QUICK = {"ideal": "ideal:sweeps=5", "dmcmc": "dmcmc:samples=50", "ag": "ag:sweep
 SPECS = [QUICK.get(name, name) for name in registry.BUILT_IN] + [
     "random:rate=0.3",
     "ag:batch=false,budget=1",
+    "ag:batch=false,budget=2,memory=50",
     "ag:batch=false,grammar=colloc,budget=2,memory=100,half_life=200",
     "lm:half_life=20",
     "lm:half_life=1m",

@@ -72,8 +72,6 @@ def test_every_parameter_is_described(name):
 
 @pytest.mark.parametrize("name", registry.BUILT_IN)
 def test_every_learner_has_an_example_of_its_own(name):
-    if name == "ag":
-        pytest.skip("its example is yet to be written")
     examples = doctest.DocTestParser().get_examples(registry.find(name).__doc__)
     assert any(re.search(f'"{name}[":]', example.source) for example in examples)
     assert any(example.want for example in examples)

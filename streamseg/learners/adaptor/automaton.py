@@ -22,7 +22,7 @@ from streamseg.learners.adaptor.machines import (
 Records = NDArray[np.void]
 
 SCALE, FINAL = 0, 1
-"""A lattice's row has a cell for each state, after one for the factor that it was scaled by."""
+"""A trellis's row has a cell for each state, after one for the factor that it was scaled by."""
 NO_UNIT = 0
 """The class of a string's end. Units with the same parents are one class."""
 NO_SYMBOL = 2**32 - 1

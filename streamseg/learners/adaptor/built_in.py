@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from streamseg.corpus.phonology.alphabets import is_syllabic_consonant
-from streamseg.learners.adaptor.grammar import ABSENT_UNIT, CONCENTRATION, DISCOUNT, Grammar, Rule
+from streamseg.learners.adaptor.grammar import ABSENT_UNIT, CONCENTRATION, DISCOUNT, Rule, RuleSet
 from streamseg.learners.contract import Briefing
 
 FUNCTION_WORDS = ("FuncWord1", "FuncWord2", "FuncWord3")
@@ -88,9 +88,9 @@ GRAMMARS: dict[str, Callable[[Briefing], list[Rule]]] = {
 }
 
 
-def built_in_grammar(name: str, briefing: Briefing) -> Grammar:
+def built_in_grammar(name: str, briefing: Briefing) -> RuleSet:
     rules = GRAMMARS[name](briefing)
     parents = {rule.parent for rule in rules}
     adapted = {symbol: (DISCOUNT, CONCENTRATION) for symbol in _ADAPTED if symbol in parents}
     words = [word for word in ("Word", "Vowelless", *FUNCTION_WORDS) if word in parents]
-    return Grammar(rules, adapted, words)
+    return RuleSet(rules, adapted, words)

@@ -9,7 +9,6 @@ from streamseg.corpus.speech import Inventory, Speech
 from streamseg.errors import InputError
 from streamseg.learners.adaptor import moves
 from streamseg.learners.adaptor.automaton import Automaton, Records
-from streamseg.learners.adaptor.lattice import new_lattice
 from streamseg.learners.adaptor.machines import RULE, USE, Unfolding
 from streamseg.learners.adaptor.seating import (
     DISHES,
@@ -20,6 +19,7 @@ from streamseg.learners.adaptor.seating import (
     new_seating,
     tidied,
 )
+from streamseg.learners.adaptor.trellis import new_trellis
 from streamseg.learners.adaptor.votes import Samples
 from streamseg.learners.shared.draws import new_draws
 
@@ -163,7 +163,7 @@ class Chain:
         """The last `answers` utterances of the text may be answered."""
         answered = text.part(text.size - answers, text.size)
         longest = max(self.longest, answered.longest)
-        lattice = new_lattice(self.automaton, longest)
+        trellis = new_trellis(self.automaton, longest)
         desk = moves.Desk(
             text.units,
             text.offsets,
@@ -179,7 +179,7 @@ class Chain:
             if self.stopped:
                 raise InterruptedError
             some = jobs[: done + JOBS_PER_CALL]
-            done, lacking = moves.work(self.automaton, self.seating, lattice, desk, some, done)
+            done, lacking = moves.work(self.automaton, self.seating, trellis, desk, some, done)
             if lacking == moves.UNPARSED:
                 raise self._unparsed(text, int(jobs[done, 1]))
             if lacking:

@@ -29,7 +29,7 @@ class Rule(NamedTuple):
     line: int = 0
 
 
-class Grammar(NamedTuple):
+class RuleSet(NamedTuple):
     rules: Sequence[Rule]
     """The first one's parent is the start symbol."""
     adapted: Mapping[str, tuple[float, float]]
@@ -43,12 +43,12 @@ class Grammar(NamedTuple):
         return {parent: _reached(children, children[parent]) for parent in children}
 
 
-def read_grammar(path: str, units: Sequence[str]) -> Grammar:
+def read_grammar(path: str, units: Sequence[str]) -> RuleSet:
     """Its `words` are those that go by the usual names, if any."""
     return parse_grammar(TextFiles().numbered(Path(path).expanduser()), path, units)
 
 
-def parse_grammar(lines: Iterable[tuple[int, str]], name: str, units: Sequence[str]) -> Grammar:
+def parse_grammar(lines: Iterable[tuple[int, str]], name: str, units: Sequence[str]) -> RuleSet:
     rules: list[Rule] = []
     settings: dict[str, list[float]] = {}
     size = 0
@@ -84,13 +84,13 @@ def parse_grammar(lines: Iterable[tuple[int, str]], name: str, units: Sequence[s
         for rule in rules
     ]
     words = [word for word in ("Word", "Colloc0") if word in settings][:1]
-    grammar = Grammar(rules, adapted, [*words, *filter(_FUNCTION_WORD.fullmatch, settings)])
+    grammar = RuleSet(rules, adapted, [*words, *filter(_FUNCTION_WORD.fullmatch, settings)])
     _check_recursion(grammar, name)
     _check_units(grammar, name, units)
     return grammar
 
 
-def with_words(grammar: Grammar, words: str | None) -> Grammar:
+def with_words(grammar: RuleSet, words: str | None) -> RuleSet:
     """The grammar with the symbols that count as words, which must cover all that it says."""
     children = _children(grammar.rules)
     chosen = list(dict.fromkeys(words.replace("+", " ").split() if words else grammar.words))
@@ -174,7 +174,7 @@ def _check_spelling(rules: Sequence[Rule], name: str, known: set[str]) -> None:
             )
 
 
-def _check_recursion(grammar: Grammar, name: str) -> None:
+def _check_recursion(grammar: RuleSet, name: str) -> None:
     below = grammar.below()
     for parent, children, _, line in grammar.rules:
         inner = (child for child in children if isinstance(child, str))
@@ -193,7 +193,7 @@ def _check_recursion(grammar: Grammar, name: str) -> None:
         ) from None
 
 
-def _check_units(grammar: Grammar, name: str, units: Sequence[str]) -> None:
+def _check_units(grammar: RuleSet, name: str, units: Sequence[str]) -> None:
     used = {child for rule in grammar.rules for child in rule.children}
     if missing := [unit for number, unit in enumerate(units) if number not in used]:
         raise InputError(

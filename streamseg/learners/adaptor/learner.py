@@ -15,7 +15,7 @@ from streamseg.jit import inline, working_seconds
 from streamseg.learners.adaptor.automaton import automaton_of
 from streamseg.learners.adaptor.built_in import GRAMMARS, built_in_grammar
 from streamseg.learners.adaptor.chain import Chain
-from streamseg.learners.adaptor.grammar import Grammar, read_grammar, with_words
+from streamseg.learners.adaptor.grammar import RuleSet, read_grammar, with_words
 from streamseg.learners.adaptor.machines import Unfolding
 from streamseg.learners.adaptor.pitman_yor import resample_parameters
 from streamseg.learners.adaptor.votes import commonest, commonest_packed
@@ -51,12 +51,23 @@ class AdaptorGrammar(CompiledLearner):
     budget: how many utterances, and how many tables, it resamples after each arrival
         (batch=false). By default 10.
     memory: how many of the latest utterances it can resample (batch=false). By default 10,000.
-        What older ones taught stays.
+        What older ones taught stays, but for strings that were never used again.
     half_life: the time in which each utterance has an even chance to be forgotten, with all that
         it taught (batch=false).
     relabel: whether the tree on each table is resampled too.
     infer: whether each adapted symbol's discount and concentration are inferred.
+
+    A word of the syllable grammar needs a vowel, so it never cuts off a lone s, as colloc does:
+
+    >>> import streamseg
+    >>> for spec in ("ag:sweeps=5", "ag:sweeps=5,grammar=colloc"):
+    ...     lines = streamseg.run(corpus="nursery", learners=spec, limit=200).segmented()
+    ...     print(any("s" in line.split() for line in lines))
+    False
+    True
     """
+
+    revision = 2
 
     def __init__(
         self,
@@ -215,7 +226,7 @@ class AdaptorGrammar(CompiledLearner):
         return samples
 
 
-def _grammar(name: str, briefing: Briefing) -> Grammar:
+def _grammar(name: str, briefing: Briefing) -> RuleSet:
     if name.lower() in GRAMMARS:
         return built_in_grammar(name.lower(), briefing)
     if not Path(name).expanduser().is_file():

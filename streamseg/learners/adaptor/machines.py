@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from streamseg import limits
 from streamseg.errors import InputError
-from streamseg.learners.adaptor.grammar import Grammar, Rule
+from streamseg.learners.adaptor.grammar import Rule, RuleSet
 
 RULE, USE, OPEN, CLOSE, SCAN, SKIP, LEAP = range(7)
 """The kinds of step: apply a rule; join a table; open one; finish it; read a unit; do nothing;
@@ -49,7 +49,7 @@ class Machine(NamedTuple):
 class Unfolding:
     """The numbered symbols and rules of a grammar, and a machine for any symbol."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: RuleSet) -> None:
         self.grammar = grammar
         self.rules = _normal_rules(grammar)
         """Those that say a unit come last."""
@@ -169,7 +169,7 @@ class Unfolding:
         return first if not others and (kind == SKIP or not left.said) else ()
 
 
-def _normal_rules(grammar: Grammar) -> list[Rule]:
+def _normal_rules(grammar: RuleSet) -> list[Rule]:
     """Repeated rules are merged, and a unit with siblings gets a parent of its own."""
     weights: dict[tuple[str, tuple[str | int, ...]], float] = {}
     for parent, children, weight, _ in grammar.rules:

@@ -10,7 +10,6 @@ from streamseg.arrays import Cuts, Floats, Ints, Units
 from streamseg.jit import inline, kernel, routine
 from streamseg.learners.adaptor.automaton import Automaton, Records
 from streamseg.learners.adaptor.derivations import draw
-from streamseg.learners.adaptor.lattice import Lattice, weigh
 from streamseg.learners.adaptor.machines import OPEN, RULE, USE
 from streamseg.learners.adaptor.seating import (
     ITEMS,
@@ -26,6 +25,7 @@ from streamseg.learners.adaptor.seating import (
     signed,
     withdraw,
 )
+from streamseg.learners.adaptor.trellis import Trellis, weigh
 from streamseg.learners.shared.draws import Draws, uniform
 from streamseg.learners.shared.trie import read_sequence
 
@@ -53,18 +53,18 @@ class Desk(NamedTuple):
 
 @kernel
 def work(
-    automaton: Automaton, seating: Seating, lattice: Lattice, desk: Desk, jobs: Ints, first: int
+    automaton: Automaton, seating: Seating, trellis: Trellis, desk: Desk, jobs: Ints, first: int
 ) -> tuple[int, int]:
     """Do the jobs from `first`. Return where it stopped, and the room it lacked or UNPARSED."""
     for j in range(first, len(jobs)):
         kind, i = jobs[j, 0], jobs[j, 1]
         before = seating.draws[0]
         if kind == ANSWER:
-            _answer(automaton, seating, lattice, desk, i)
+            _answer(automaton, seating, trellis, desk, i)
         elif kind == RETIRE:
             _retire(seating, seating.trees[i])
         elif kind != REST:
-            problem = _move(automaton, seating, lattice, desk, kind, i)
+            problem = _move(automaton, seating, trellis, desk, kind, i)
             if problem:
                 seating.draws[0] = before
                 return j, problem
@@ -73,7 +73,7 @@ def work(
 
 @inline
 def _move(
-    automaton: Automaton, seating: Seating, lattice: Lattice, desk: Desk, kind: int, i: int
+    automaton: Automaton, seating: Seating, trellis: Trellis, desk: Desk, kind: int, i: int
 ) -> int:
     if kind == RELABEL_ANY:
         kind, i = RELABEL, _any_table(seating)
@@ -97,7 +97,7 @@ def _move(
     state = machine["body"] if kind == RELABEL else machine["whole"]
     count = copy_steps(seating.items, first, last, desk.trail, 0, 0)
     first, last = _resample(
-        automaton, seating, lattice, desk, root, state, units, count, kind == PARSE
+        automaton, seating, trellis, desk, root, state, units, count, kind == PARSE
     )
     if first < 0:
         return UNPARSED if kind == PARSE else 0
@@ -114,7 +114,7 @@ def _move(
 def _resample(
     automaton: Automaton,
     seating: Seating,
-    lattice: Lattice,
+    trellis: Trellis,
     desk: Desk,
     root: int,
     state: int,
@@ -126,10 +126,10 @@ def _resample(
     count, emptied, p_old = withdraw(seating, desk.trail, count)
     q_old, at_empty = frozen_chance(seating, desk.trail, 0, count)
     # No proposal uses a new table twice, so a derivation that does could never be proposed back.
-    if at_empty == emptied and -inf < weigh(automaton, seating, lattice, root, state, units) < inf:
+    if at_empty == emptied and -inf < weigh(automaton, seating, trellis, root, state, units) < inf:
         top = seating.tops[ITEMS]
-        steps = draw(automaton, seating, lattice, root, state, units, seating.draws)
-        first, last = lay_tables(seating, lattice.steps, steps, units)
+        steps = draw(automaton, seating, trellis, root, state, units, seating.draws)
+        first, last = lay_tables(seating, trellis.steps, steps, units)
         q_new, _ = frozen_chance(seating, seating.items, top, last)
         p_new = deposit(seating, seating.items, top, last, 1)
         gain = (p_new - q_new) - (p_old - q_old)
@@ -203,18 +203,18 @@ def forget(seating: Seating, trail: Records, steps: Records) -> None:
 
 
 @inline
-def _answer(automaton: Automaton, seating: Seating, lattice: Lattice, desk: Desk, u: int) -> None:
+def _answer(automaton: Automaton, seating: Seating, trellis: Trellis, desk: Desk, u: int) -> None:
     """Weigh an utterance and draw cuts for it, leaving the chain as it is."""
     start, end = desk.offsets[u], desk.offsets[u + 1]
     root, units = desk.root, desk.units[start:end]
     state = automaton.machines[root]["whole"]
-    score = weigh(automaton, seating, lattice, root, state, units)
+    score = weigh(automaton, seating, trellis, root, state, units)
     desk.scores[u + 1 - len(desk.offsets)] = score
     desk.draws[0] = ~seating.draws[0]
     start += desk.samples.shape[1] - len(desk.units)
     for row in range(len(desk.samples) if -inf < score < inf else 0):
-        count = draw(automaton, seating, lattice, root, state, units, desk.draws)
-        _mark(seating, lattice.steps, count, desk.samples[row][start : start + len(units)])
+        count = draw(automaton, seating, trellis, root, state, units, desk.draws)
+        _mark(seating, trellis.steps, count, desk.samples[row][start : start + len(units)])
 
 
 @routine

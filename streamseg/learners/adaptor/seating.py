@@ -156,8 +156,9 @@ def _store(seating: Seating, steps: Records, first: int, last: int, start: int) 
 
 
 @inline
-def find_dish(seating: Seating, node: int, symbol: int) -> int:
-    d = signed(seating.strings.values[node, COUNT])
+def find_dish(seating: Seating, first: int, symbol: int) -> int:
+    """Among the dishes of one string, that of a symbol."""
+    d = signed(first)
     while d != NONE and seating.dishes[d]["symbol"] != symbol:
         d = signed(seating.dishes[d]["next"])
     return d
@@ -167,7 +168,7 @@ def find_dish(seating: Seating, node: int, symbol: int) -> int:
 def _enter_dish(seating: Seating, units: Units, symbol: int) -> int:
     """The dish of a string and a symbol, made if new."""
     node, heads = enter_sequence(seating.strings, units), seating.strings.values
-    d = find_dish(seating, node, symbol)
+    d = find_dish(seating, heads[node, COUNT], symbol)
     if d == NONE:
         d = seating.tops[DISHES]
         seating.tops[DISHES] += 1

@@ -4,10 +4,12 @@ from support.toys import learner_for, lines_of, toy_corpus
 
 import streamseg
 from streamseg.corpus.corpus import Corpus
+from streamseg.corpus.speech import Inventory
 from streamseg.errors import InputError
+from streamseg.learners.adaptor.built_in import built_in_grammar
 from streamseg.learners.adaptor.votes import commonest
 from streamseg.learners.conformance import subject_for
-from streamseg.learners.contract import past_of
+from streamseg.learners.contract import Briefing, past_of
 
 SUBJECT = subject_for("ag")
 MADE_UP = Corpus(SUBJECT.about, SUBJECT.utterances)
@@ -69,6 +71,18 @@ def test_no_vowel_and_thousands_of_phones_are_parsed(form):
     assert -20_000 < learner.familiar(long) < -3000
 
 
+@pytest.mark.parametrize(
+    ("alphabet", "vowel", "syllabic"),
+    [("br", "I", "L"), ("ipa", "ɪ", "l̩"), ("arpabet", "IH", "EL")],
+)
+def test_a_syllabic_consonant_is_a_nucleus_or_a_consonant(alphabet, vowel, syllabic):
+    inventory = Inventory((vowel, syllabic, "t"), (True, True, False), alphabet=alphabet)
+    rules = built_in_grammar("syllable", Briefing(inventory, None, None, None)).rules
+    kinds = ("Vowel", "Consonant")
+    says = {kind: {r.children[0] for r in rules if r.parent == kind} for kind in kinds}
+    assert says == {"Vowel": {0, 1}, "Consonant": {1, 2}}
+
+
 def test_a_word_may_have_any_number_of_syllables():
     corpus = spoken(*["badigukalimu", "sa badigukalimu", "badigukalimu la", "sa la"] * 5)
     assert np.isfinite(learner_for("ag", corpus).familiar("badigukalimu"))
@@ -80,6 +94,19 @@ def test_the_online_form_learns_and_keeps_a_bounded_store():
     assert (learner.hear(SPEECH)[late] == SUBJECT.utterances.gold[late]).mean() > 0.85
     assert learner.revised().utterances.tolist() == list(range(250, 300))
     assert learner.chains[0].seating.symbols[0]["count"] == 300
+
+
+def test_new_utterances_leave_no_tables_behind_but_stay_counted():
+    rng = np.random.default_rng(0)
+    corpus = spoken(*("".join(rng.choice(list("aiubdgklms"), 12)) for _ in range(2000)))
+    learner = learner_for("ag:batch=false,grammar=unigram,memory=20,budget=1,infer=false", corpus)
+    learner.hear(corpus.content.speech)
+    seating = learner.chains[0].seating
+    [word] = seating.symbols[learner.words]
+    uses = seating.tables["uses"]
+    assert word["retired"] > 5 * np.count_nonzero(uses)
+    assert word["m"] == word["retired"] + np.count_nonzero(uses)
+    assert word["n"] == word["retired"] + uses.sum() == seating.symbols[0]["count"]
 
 
 def test_a_half_life_forgets_what_is_stored_and_what_is_retired():
