@@ -24,6 +24,7 @@ from streamseg.learners.shared.compiled import CompiledLearner, Turn, in_turns, 
 from streamseg.learners.shared.decay import Fade, HalfLife
 from streamseg.learners.shared.lexicon import add_words
 from streamseg.learners.shared.trie import Trie, new_trie, with_room
+from streamseg.notices import LEARNER
 
 SWEEPS, CHAINS, BUDGET, MEMORY = 100, 4, 10, 10_000
 SAMPLES_PER_CHAIN = 100
@@ -194,7 +195,8 @@ class AdaptorGrammar(CompiledLearner):
         from joblib import cpu_count
 
         swept = [0] * len(self.chains)
-        with ThreadPoolExecutor(min(cpu_count(), len(swept)), "streamseg chain") as pool:
+        threads = min(cpu_count(), len(swept))
+        with ThreadPoolExecutor(threads, "streamseg chain", LEARNER.set, (LEARNER.get(),)) as pool:
             try:
                 futures = [pool.submit(self._sample, place, swept) for place in range(len(swept))]
                 while wait(futures, 0.2).not_done:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from streamseg import limits
 from streamseg.arrays import Floats, Ints, Units
 from streamseg.errors import InputError
-from streamseg.jit import inline, routine
+from streamseg.jit import inline, prefetch, routine
 from streamseg.learners.adaptor.automaton import (
     FINAL,
     NO_UNIT,
@@ -22,7 +22,6 @@ from streamseg.learners.adaptor.automaton import (
     Records,
 )
 from streamseg.learners.adaptor.seating import NONE, STEP, Seating, signed
-from streamseg.learners.shared.prefetch import prefetch
 from streamseg.learners.shared.trie import ABSENT, COUNT, ROOT, child
 
 LONGEST = limits.CONSTITUENT_UNITS
@@ -109,7 +108,7 @@ def _find_dishes(seating: Seating, trellis: Trellis, units: Units) -> None:
             prefetch(seating.dishes, d)
             trellis.dishes[at, length], trellis.reach[at] = d, length - (node == ABSENT)
             walks[going_on, 0], walks[going_on, 1] = at, node
-            going_on += (node != ABSENT) & (at + length < len(units))
+            going_on += int((node != ABSENT) & (at + length < len(units)))
         walking = going_on
 
 
