@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from rich.text import Text
 
@@ -48,8 +49,8 @@ class Board:
             MOST_LATELY if header.block.timed else int(min(header.block.amount, MOST_LATELY))
         )
         self._lately: Lately | None = None
-        self._spelled: dict[str, Gloss] = {}
-        """The words on view whose spelling is known. They keep it when they are not heard."""
+        self._legible: dict[str, Gloss] = {}
+        """The words on view. One keeps its spelling even when it has not been heard lately."""
 
     def __call__(self, records: Sequence[Record]) -> None:
         for record in records:
@@ -106,19 +107,21 @@ class Board:
         return "Last block", counts
 
     def _words(self, margin: Margin, lately: Lately) -> Section:
-        glosses = Glosses(lately.utterances, self.header.corpus.inventory)
+        glosses = cache(partial(Glosses, lately.utterances, self.header.corpus.inventory))
         remembered = {
             news: [word for word, _ in news.snapshot.words]
             for news in self._news
             if news.snapshot and news.snapshot.words
         }
         listed = remembered or {
-            news: glosses.commonest(cuts, FOUND_WORDS) for news, cuts in lately.cuts.items()
+            news: glosses().commonest(cuts, FOUND_WORDS) for news, cuts in lately.cuts.items()
         }
         distinct = {word for words in listed.values() for word in words}
-        legible = {word: self._spelled.get(word) or glosses.of(word) for word in distinct}
-        self._spelled = {word: gloss for word, gloss in legible.items() if gloss.spelling}
-        shown = {news: [legible[word] for word in words] for news, words in listed.items()}
+        known = self._legible
+        if not self._transport.flat_out:  # there is time to look again for the missing spellings
+            known = {word: gloss for word, gloss in known.items() if gloss.spelling}
+        self._legible = {word: known.get(word) or glosses().of(word) for word in distinct}
+        shown = {news: [self._legible[word] for word in words] for news, words in listed.items()}
         when = self._taken() if remembered else f" (last {_utterances(len(lately.utterances))})"
         return sections.word_section(margin, shown, bool(remembered), when)
 

@@ -4,7 +4,6 @@ from rich.text import Text
 
 from streamseg.engine.pacing import Command, Transport
 from streamseg.views.terminal.dashboard.board import Board
-from streamseg.views.terminal.dashboard.guide import guide_pages
 
 KEYS: dict[str, Command] = {
     " ": "pause",
@@ -37,6 +36,8 @@ class Controls:
     def draw(self, width: int, height: int) -> list[Text]:
         """At most `height` lines of at most `width` cells."""
         if self._page is not None:
+            from streamseg.views.terminal.dashboard.guide import guide_pages  # seldom needed
+
             pages = guide_pages(self._board.header, width, max(height - 1, 1))
             if self._page >= len(pages):
                 self._turn_to(None)

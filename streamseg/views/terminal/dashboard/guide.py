@@ -8,6 +8,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from streamseg.corpus.legible import BETWEEN_UNITS
+from streamseg.learners import registry
 from streamseg.log.records import Entrant, Header
 from streamseg.views.terminal.bars import BARS
 from streamseg.views.terminal.cuts import GAPS, GOLD, SPELLING
@@ -144,8 +145,6 @@ def _learners(header: Header) -> Terms:
 
 def _summary_of(entrant: Entrant) -> str:
     """Only a built-in learner is looked up, as showing a log must run nobody's code."""
-    from streamseg.learners import registry  # it brings numba, which a replay does without
-
     if entrant.name not in registry.BUILT_IN:
         return "This learner is not part of streamseg."
     return inspect.cleandoc(registry.find(entrant.name).__doc__ or "").partition("\n")[0]

@@ -17,7 +17,7 @@ from streamseg.views.terminal.dashboard.board import Board
 from streamseg.views.terminal.dashboard.controls import Controls
 
 TICK_SECONDS = 0.1
-FLAT_OUT_TICKS = 4
+FLAT_OUT_TICKS = 5
 """Between the frames of a run that is neither paced nor paused."""
 
 
