@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from support.processes import environment, finish, scores, start, wait_until
+from support.processes import cache_in, environment, finish, scores, start, wait_until
 from support.terminals import WINDOWS, ctrl_c, start_interruptible
 
 import streamseg
@@ -147,7 +147,7 @@ def test_a_closed_pipe_costs_no_log(tmp_path, closed):
 
 def test_without_a_writable_cache_it_compiles_and_says_so(tmp_path):
     (home := tmp_path / "home").write_text("a file, so that not even root can write below it")
-    env = environment(HOME=str(home), XDG_CACHE_HOME=str(home / "cache"))
+    env = environment(HOME=str(home), **cache_in(home / "cache"))
     status, out, err = finish("run", "--learner", "random", "--limit", 50, env=env)
     assert status == 0 and "Compiling" in err and "random (oracle)" in out
 

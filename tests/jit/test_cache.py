@@ -1,6 +1,6 @@
 """The kernel cache, through a copy of its modules and a tiny kernel.
 
-Each run is a fork of one process that has numba warmed up, as starting numba takes a second.
+On Linux each run is a fork of one process that has numba warmed up, as starting it takes a second.
 """
 
 import json
@@ -10,11 +10,11 @@ import subprocess
 import sys
 
 import pytest
-from support.processes import ROOT, environment
+from support.processes import ROOT, cache_in, environment
 
 from streamseg.jit import cache
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses fork and XDG_CACHE_HOME")
+CAN_FORK = sys.platform == "linux"
 
 TINY = """
 from streamseg.constants import FACTOR
@@ -31,23 +31,28 @@ def first(pair):
 def adder(n):
     return kernel(lambda x: x + n)
 """
-FORKS = """
-import json, os, resource, shutil, sys, traceback
-import llvmlite.binding, numba, numpy, platformdirs
+RUN = """
+import json, os, shutil, sys, traceback
+import llvmlite.binding, numpy, platformdirs
+
+def run(line):
+    folder, variables, before, expression = json.loads(line)
+    os.chdir(folder)
+    os.environ.update(variables)
+    sys.path.insert(0, folder)
+    exec("from streamseg import notices, tiny; from streamseg.jit import machine", globals())
+    exec(before, globals())
+    compiled = []
+    notices.LISTENERS.append(compiled.append)
+    print(json.dumps([eval(expression), bool(compiled)]), flush=True)
+"""
+FORKS = f"""{RUN}
+import numba
 numba.njit(lambda x: 2 * x)(1)
 for line in sys.stdin:
-    folder, before, expression = json.loads(line)
     if not os.fork():
         try:
-            os.chdir(folder)
-            os.environ["XDG_CACHE_HOME"] = folder + "/cache"
-            sys.path.insert(0, folder)
-            from streamseg import notices, tiny
-            from streamseg.jit import machine
-            exec(before)
-            compiled = []
-            notices.LISTENERS.append(compiled.append)
-            print(json.dumps([eval(expression), bool(compiled)]), flush=True)
+            run(line)
         except BaseException:
             traceback.print_exc()
             os._exit(1)
@@ -60,10 +65,21 @@ COMPILED, LOADED = [21, True], [21, False]
 
 
 @pytest.fixture(scope="module")
-def forks():
+def in_new_process():
+    """Takes a line for RUN, and gives the line that it prints."""
+    python = [sys.executable, "-BP", "-c"]
+    if not CAN_FORK:
+        yield lambda line: subprocess.check_output([*python, f"{RUN}run(sys.argv[1])", line])
+        return
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-BP", "-c", FORKS], **pipes) as process:
-        yield process
+    with subprocess.Popen([*python, FORKS], **pipes) as forks:
+        yield lambda line: print(line, file=forks.stdin, flush=True) or forks.stdout.readline()
+
+
+@pytest.fixture
+def own_cache(monkeypatch, tmp_path):
+    for name, value in cache_in(tmp_path / "cache").items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture
@@ -78,12 +94,12 @@ def package(tmp_path):
 
 
 @pytest.fixture
-def run(forks, package):
+def run(in_new_process, package):
     """Gives an expression's value in a new process, and whether anything was compiled."""
 
     def run(expression="tiny.scale(7)", before=""):
-        print(json.dumps([str(package.parent), before, expression]), file=forks.stdin, flush=True)
-        return json.loads(forks.stdout.readline())
+        request = [str(package.parent), cache_in(package.parent / "cache"), before, expression]
+        return json.loads(in_new_process(json.dumps(request)))
 
     return run
 
@@ -116,8 +132,7 @@ def test_a_damaged_file_costs_one_compile(run, tmp_path, damage):
     assert [run(BOTH), run(BOTH)] == [[[21, 1.5], True], [[21, 1.5], False]]
 
 
-def test_every_byte_of_a_file_is_checked(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def test_every_byte_of_a_file_is_checked(own_cache, tmp_path):
     entry = cache.Entry("compiler", "kernel", b"source")
     entry.write(b"content")
     assert entry.read() == b"content"
@@ -129,7 +144,7 @@ def test_every_byte_of_a_file_is_checked(monkeypatch, tmp_path):
 
 
 OBSTACLES = {
-    "full": "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))",
+    "full": "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))",
     "replaced by a file": "shutil.rmtree('cache'); open('cache', 'w').close()",
     "read-only": "os.system('chmod -R a+rX,a-w .'); os.getuid() or os.setuid(65534)",
 }
@@ -137,6 +152,8 @@ OBSTACLES = {
 
 @pytest.mark.parametrize("obstacle", OBSTACLES)
 def test_a_kernel_that_cannot_be_saved_runs_and_leaves_nothing(run, tmp_path, obstacle):
+    if sys.platform == "win32" and obstacle != "replaced by a file":
+        pytest.skip("Windows has neither limits on a process's files nor read-only folders")
     assert run(before=f"tiny.scale(0.5); {OBSTACLES[obstacle]}") == COMPILED
     assert len(files(tmp_path)) == (obstacle != "replaced by a file")
 
@@ -145,14 +162,14 @@ def test_a_folder_removed_during_a_run_is_made_again(run):
     assert [run(before="tiny.scale(0.5); shutil.rmtree('cache')"), run()] == [COMPILED, LOADED]
 
 
+@pytest.mark.skipif(not CAN_FORK, reason="it races against a fork")
 def test_two_processes_that_compile_at_once_keep_each_others_work(run):
     race = "other = os.fork(); [tiny.scale(x) for x in ((7, 0.5) if other else (0.5, 7))]"
     run(before=f"{race}; os.wait() if other else os._exit(0)")
     assert run(BOTH) == [[21, 1.5], False]
 
 
-def test_a_suspended_process_keeps_no_other_waiting_for_ever(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def test_a_suspended_process_keeps_no_other_waiting_for_ever(own_cache, monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "LONGEST_WAIT", 0.05)
     entry = cache.Entry("compiler", "kernel", b"source")
     with entry.turn(), entry.turn():
@@ -163,8 +180,8 @@ def test_a_suspended_process_keeps_no_other_waiting_for_ever(monkeypatch, tmp_pa
 def test_a_kernel_is_loaded_without_numba(run, package):
     assert run() == COMPILED
     script = "import sys, streamseg.tiny as t; print(t.scale(7), 'numba' in sys.modules)"
-    env = environment(PYTHONPATH=str(package.parent), XDG_CACHE_HOME=str(package.parent / "cache"))
-    assert subprocess.check_output([sys.executable, "-Pc", script], env=env) == b"21 False\n"
+    env = environment(PYTHONPATH=str(package.parent), **cache_in(package.parent / "cache"))
+    assert subprocess.check_output([sys.executable, "-Pc", script], env=env).strip() == b"21 False"
 
 
 @pytest.mark.parametrize(
@@ -202,8 +219,7 @@ def test_closures_and_tuples_of_one_name_are_told_apart(run):
     assert firsts == [[1, True], [2, True]]
 
 
-def test_the_least_used_folders_are_dropped(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def test_the_least_used_folders_are_dropped(own_cache, monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "FOLDERS_KEPT", 3)
     entries = [cache.Entry(cpu, "kernel", b"") for cpu in range(4)]
     for entry in entries[:3]:

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support.processes import environment
+from support.processes import cache_in, environment
 
 from streamseg.jit import machine, processes
 from streamseg.jit.kinds import kind_of
@@ -57,11 +57,10 @@ class Counted(LanguageModel):
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="uses XDG_CACHE_HOME")
 def test_a_sweep_compiles_each_kernel_once_and_says_so(tmp_path):
     (tmp_path / "counting.py").write_text(COUNTING)
     compiles = tmp_path / "compiles"
-    env = environment(XDG_CACHE_HOME=str(tmp_path / "cache"), COMPILES=os.fspath(compiles))
+    env = environment(**cache_in(tmp_path / "cache"), COMPILES=os.fspath(compiles))
     sweep = "sweep --learner counting.py:Counted --limit 20 --seeds 2 --jobs 2 --out runs"
     command = [sys.executable, "-m", "streamseg", *sweep.split()]
     done = subprocess.run(

@@ -14,6 +14,11 @@ def environment(**changes):
     return os.environ | {"PYTHONPATH": str(ROOT)} | changes
 
 
+def cache_in(folder):
+    """The environment variables that move the cache, on every system."""
+    return dict.fromkeys(("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(folder))
+
+
 def start(*arguments, **options):
     defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": environment()}
     command = [*COMMAND, *map(str, arguments)]
