@@ -178,6 +178,7 @@ FUNCTION_WORDS = option(
     'List the function words, as in "el la de que". Joining only these is a reasonable error.',
     "those of spelled English",
 )
+scoring_options = group(SCORING, BLOCK, BY, WORDS, FUNCTION_WORDS, HOLDOUT)
 SPEED = option(
     "--speed X",
     "Play the speech at X times its real speed, so that you can watch. It changes no result.",

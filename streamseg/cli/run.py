@@ -39,14 +39,10 @@ from streamseg.cli.help import command, group, option
     options.SEED,
 )
 @group(options.WATCHING, options.SPEED, options.PAUSED)
+@options.scoring_options
 @group(
     options.SCORING,
-    options.BLOCK,
-    options.HOLDOUT,
     option("--test-blocks", "Give the test of --holdout after every block too.", default=None),
-    options.BY,
-    options.WORDS,
-    options.FUNCTION_WORDS,
 )
 @group(
     options.OUTPUT,

@@ -55,14 +55,7 @@ from streamseg.errors import StreamsegError
     ),
 )
 @group(options.HEARD, options.LIMIT, options.AFTER)
-@group(
-    options.SCORING,
-    options.BLOCK,
-    options.HOLDOUT,
-    options.BY,
-    options.WORDS,
-    options.FUNCTION_WORDS,
-)
+@options.scoring_options
 @group(
     options.OUTPUT,
     option("--out DIR", "Keep the runs and the tables in this folder.", required=True),
