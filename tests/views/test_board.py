@@ -154,6 +154,13 @@ def test_what_it_keeps_stays_small():
     assert CURVE_POINTS / 2 <= len(news.curve) <= CURVE_POINTS and len(news.answers) == 2
 
 
+def test_only_a_few_huge_utterances_are_gone_through(tmp_path):
+    (path := tmp_path / "corpus.txt").write_text(("a b ;eword " * 4500 + "\n") * 5)
+    records = list(streamseg.stream(corpus=path, learners="random"))
+    unscored = [record for record in records if not hasattr(record, "counts")]
+    assert "Scores, last 2 " in screen_of(board_of(unscored))
+
+
 def test_markup_and_escape_codes_stay_text(tmp_path):
     (path := tmp_path / "corpus.txt").write_text("[ r e d ] ;eword \x1b [ 2 J ;eword\n" * 3)
     screen = screen_of(board_for(corpus=path, learners="lm"))

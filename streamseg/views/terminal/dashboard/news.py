@@ -10,10 +10,13 @@ import numpy as np
 from streamseg.arrays import Cuts
 from streamseg.corpus.utterances import Utterances, concatenate
 from streamseg.learners.contract import Snapshot
+from streamseg.limits import UTTERANCE_UNITS
 from streamseg.log.records import Answered, Entrant, Scored
 from streamseg.metrics.scores import Counts
 
 CURVE_POINTS = 256
+LATELY_UNITS = 2 * UTTERANCE_UNITS
+"""So that a frame is quick to draw, however long the utterances are."""
 
 
 @dataclass(eq=False)
@@ -70,6 +73,8 @@ class Lately:
     @classmethod
     def of(cls, online: Sequence[News], end: int, most: int) -> "Lately":
         start = max(end - most, *(news.answers[0].start for news in online))
+        lengths = np.concatenate([each.utterances.lengths for each in online[0].within(start, end)])
+        start = end - int(lengths[::-1].cumsum().searchsorted(LATELY_UNITS, "right"))
         parts = {news: news.within(start, end) for news in online}
         cuts = {news: np.concatenate([each.cuts for each in its]) for news, its in parts.items()}
         return cls(end, concatenate([each.utterances for each in parts[online[0]]]), cuts)
