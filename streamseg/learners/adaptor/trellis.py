@@ -105,7 +105,7 @@ def _find_dishes(seating: Seating, trellis: Trellis, units: Units) -> None:
             at = np.uint32(walks[w, 0])
             node = child(seating.strings, walks[w, 1], units[np.uint32(at + length - 1)])
             d = np.uint32(seating.strings.values[np.uint32(node), COUNT])
-            prefetch(seating.dishes, d)
+            prefetch(seating.dishes, signed(d))
             trellis.dishes[at, length], trellis.reach[at] = d, length - (node == ABSENT)
             walks[going_on, 0], walks[going_on, 1] = at, node
             going_on += int((node != ABSENT) & (at + length < len(units)))
