@@ -19,7 +19,7 @@ from streamseg.log.encoding import FRAME, OPENING, UINT32, checksum, encode
 from streamseg.log.reader import Log
 from streamseg.log.records import Answered
 from streamseg.log.writer import LogWriter
-from streamseg.views.terminal.dashboard import Board
+from streamseg.views.terminal.dashboard.board import Board
 from streamseg.views.terminal.tables import summary_parts
 
 LEARNERS = ["random", "lm:half_life=50", "multicue"]
