@@ -9,7 +9,7 @@ UNPACKED_ZIP_BYTES = 2 * 2**30
 GRID_RUNS = 1_000_000
 
 STREAM_UTTERANCES = 10**12
-# Of a generated stream that has to be held in memory, or gone through in advance.
+# Of a generated stream that has to be kept, or gone through in advance.
 HELD_UTTERANCES = 10_000_000
 HELD_UNITS = 100_000_000
 TRANSFORMS = 32

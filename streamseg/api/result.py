@@ -19,8 +19,8 @@ from streamseg.views.wording import corpus_line, extent, percent
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-KEPT_UNITS = 20_000_000
-"""Past so many units a Result lets go of the answers, to keep long runs small."""
+KEPT_UNITS = 100_000_000
+"""Past so many units a Result lets go of the answers, to keep its temporary file small."""
 LISTED_ERRORS = 100
 """Of each kind, for each learner."""
 

@@ -6,7 +6,7 @@ from itertools import chain
 from streamseg.corpus.storage.spool import Spool
 from streamseg.log.records import Answered
 
-LUMP_UNITS = 2**20
+FIRST_UNITS, LUMP_UNITS = 2**20, 2**17
 
 
 class KeptAnswers:
@@ -18,11 +18,12 @@ class KeptAnswers:
         self._units = 0
 
     def add(self, answers: Iterable[Answered]) -> None:
+        """They are kept even if it raises, as it does when the disk is full."""
         for answered in answers:
             self._latest.append(answered)
             # Those who hear the same utterances share them.
             self._units += len(answered.cuts) * (answered.learner == self._latest[0].learner)
-        if self._units >= LUMP_UNITS:
+        if self._units >= (LUMP_UNITS if self._lumps else FIRST_UNITS):
             self._lumps.append(self._latest)
             self._latest, self._units = [], 0
 

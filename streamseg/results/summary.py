@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from streamseg.corpus.storage.spool import NoRoomError
 from streamseg.log.outcome import Group, HeldOutTest, Outcome
 from streamseg.log.records import (
     Answered,
@@ -175,10 +176,14 @@ class Keeper(Summary):
         self._answers = KeptAnswers() if most_units else None
 
     def __call__(self, records: Sequence[Record]) -> None:
+        has_room = True
         if self._answers is not None:
-            self._answers.add(record for record in records if isinstance(record, Answered))
+            try:
+                self._answers.add(record for record in records if isinstance(record, Answered))
+            except NoRoomError:
+                has_room = False
         super().__call__(records)
-        if self._answers is not None and self.units > self._most_units:
+        if self._answers is not None and (self.units > self._most_units or not has_room):
             if self.wants_words():
                 self.count_words()
             self._answers = None

@@ -21,6 +21,10 @@ MEMORY_BYTES = 2**21
 _INTEGERS = [np.iinfo(kind) for kind in (np.uint8, np.int8, np.uint16, np.int32, np.int64)]
 
 
+class NoRoomError(StreamsegError):
+    """The temporary file cannot be written."""
+
+
 class Spool(Generic[Item]):
     """The first item is kept as it is, so a short corpus pays nothing. The rest are pickled, with
     their arrays made narrow. The file has no name, and goes with the spool or the process.
@@ -90,7 +94,7 @@ class Spool(Generic[Item]):
                 self._file.write(data)
                 self._file.flush()
         except OSError as error:
-            raise StreamsegError(
+            raise NoRoomError(
                 f"cannot write a temporary file in {tempfile.tempdir or 'any folder'}: "
                 f"{error.strerror}. A long corpus needs one. Make room there, or name another "
                 "folder in the environment variable TMPDIR."

@@ -1,7 +1,9 @@
 """A spooled corpus gives what one in memory gives, and memory does not follow its length."""
 
+import errno
 import pickle
 import random
+import tempfile
 import tracemalloc
 from pathlib import Path
 
@@ -146,10 +148,27 @@ def test_nor_scores_nor_answers(save, monkeypatch):
 
     expected = outputs()
     spool_everything(monkeypatch, 4)
+    monkeypatch.setattr(answers, "FIRST_UNITS", 50)
     monkeypatch.setattr(answers, "LUMP_UNITS", 50)
     assert outputs() == expected
     with pytest.raises(InputError, match=r"the gold, line 57 has no match.* ends after 56 lines"):
         streamseg.score(gold, gold[:56])
+
+
+def test_a_full_disk_costs_a_result_only_its_answers(monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    settings = {"learners": "tp", "limit": 300, "block": 20}
+    expected = streamseg.run(**settings).table("vocabulary")
+    monkeypatch.setattr(answers, "FIRST_UNITS", 1)
+    monkeypatch.setattr(answers, "LUMP_UNITS", 1)
+    monkeypatch.setattr(spool, "MEMORY_BYTES", 1)
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
+    result = streamseg.run(**settings)
+    assert result.complete and result.table("vocabulary") == expected
+    with pytest.raises(InputError, match="too long to keep"):
+        result.segmented()
 
 
 def test_the_words_of_an_utterance_may_be_far_apart_in_a_table(read):

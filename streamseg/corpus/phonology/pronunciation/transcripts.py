@@ -94,7 +94,19 @@ def pronounce(
     for index in np.flatnonzero(missing):
         counts[_shown(uses[index].word)] += int(transcript.frequencies[index])
     transcript = transcript.without(transcript.having(missing), "unknown word")
-    return Pronounced(transcript, [sound or Word(()) for sound in sounds], counts)
+    return Pronounced(*_merged(transcript, [sound or Word(()) for sound in sounds]), counts)
+
+
+def _merged(transcript: Transcript, sounds: list[Word]) -> tuple[Transcript, list[Word]]:
+    """With one entry for the uses of a word that sound alike, as most do."""
+    ids = numbering()
+    entries = zip(transcript.words, sounds, strict=True)
+    numbers = np.fromiter(map(ids.__getitem__, entries), np.int32)
+    merged = transcript.mapped(
+        lambda passage: passage.replace(tokens=numbers[passage.tokens]),
+        words=[word for word, _ in ids],
+    )
+    return merged, [sound for _, sound in ids]
 
 
 def _languages(transcript: Transcript) -> dict[str, Speaks]:

@@ -22,7 +22,7 @@ class WordForms:
         self._sizes = np.array([len(word.phones) for word in words], np.int64)
         self._starts = offsets_of(self._sizes)
         ids = {symbol: unit for unit, symbol in enumerate(inventory.symbols)}
-        units = np.array([ids[phone] for word in words for phone in word.phones], np.int32)
+        units = np.fromiter((ids[phone] for word in words for phone in word.phones), np.int32)
         offsets = offsets_of(self._sizes[self._sizes > 0])
         gold = np.zeros(len(units), bool)
         gold[offsets[1:] - 1] = True
