@@ -129,7 +129,7 @@ class Corpus:
         too_long = (self.about.length or 0) > limits.HELD_UTTERANCES or units > limits.HELD_UNITS
         if too_long and not self.is_stored:
             raise InputError(
-                f"{needed_by} needs the whole stream in advance, and {self.about.name} is past "
+                f"{needed_by} needs the whole stream in memory, and {self.about.name} is past "
                 f"the limit of {limits.HELD_UTTERANCES:,} utterances or "
                 f"{limits.HELD_UNITS:,} units. Shorten the stream first."
             )
