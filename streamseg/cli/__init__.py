@@ -1,7 +1,9 @@
 """The command line. It parses, calls the Python API, and imports the heavy parts only then."""
 
+import atexit
 import errno
 import gc
+import importlib
 import io
 import os
 import signal
@@ -11,27 +13,33 @@ from contextlib import suppress
 import click
 
 from streamseg import __version__
-from streamseg.cli import (
-    corpus,
-    inspect,
-    lab,
-    learners,
-    replay,
-    report,
-    reproduce,
-    resume,
-    run,
-    score,
-    segment,
-    sweep,
-    words,
-)
 from streamseg.cli.display import tell
 from streamseg.errors import InputError, StreamsegError
 from streamseg.notices import announcing_compiles
 
+COMMANDS = (
+    "corpus inspect lab learners replay report reproduce resume run score segment sweep words"
+)
+"""Each is the function of that name in the module of that name."""
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Commands(click.Group):
+    """It imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS.split()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For a misspelt name, click suggests the nearest of those that have been added.
+        for name in [cmd_name] if cmd_name in COMMANDS.split() else COMMANDS.split():
+            self.add_command(getattr(importlib.import_module(f"{__name__}.{name}"), name))
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="streamseg")
 def streamseg() -> None:
     """Simulate how infants find words in speech, which has no spaces.
@@ -46,24 +54,6 @@ def streamseg() -> None:
     """
 
 
-for command in (
-    run.run,
-    replay.replay,
-    resume.resume,
-    sweep.sweep,
-    lab.lab,
-    reproduce.reproduce,
-    report.report,
-    inspect.inspect,
-    words.words,
-    learners.learners,
-    corpus.corpus,
-    segment.segment,
-    score.score,
-):
-    streamseg.add_command(command)
-
-
 def main() -> None:
     """Exit with 0 when done, 2 on wrong input, 130 when interrupted, and 1 on anything else."""
     for stream in (sys.stdout, sys.stderr):
@@ -76,7 +66,9 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # unfinished files are removed, as on Ctrl-C
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    status = _status()
+    statuses: list[int] = []
+    atexit.register(_skip_clearing_up, statuses)  # so it comes after every library's
+    statuses.append(status := _status())
     gc.freeze()
     with suppress(OSError):
         sys.stdout.flush()
@@ -84,6 +76,13 @@ def main() -> None:
     if status and "streamseg.engine.threads" in sys.modules:
         os._exit(status)  # a worker may be compiling or blocked on input; every file is closed
     sys.exit(status)
+
+
+def _skip_clearing_up(statuses: list[int]) -> None:
+    """Python would go on to free every module, which only a user's code may need, for its files."""
+    registry = sys.modules.get("streamseg.learners.registry")
+    if statuses and not (registry and registry.OTHERS_FOUND):
+        os._exit(statuses[0])
 
 
 def _status() -> int:

@@ -25,21 +25,29 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def _package_source() -> bytes:
-    """A digest of every source file, as a kernel may take code or a constant from any."""
-    digest = hashlib.sha256()
-    for folder, subfolders, names in os.walk(PACKAGE):
-        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        for name in sorted(names):
-            if name.endswith((".py", ".toml")) and not name.startswith("."):  # not an editor's
-                digest.update(f"\0{name}\0".encode() + Path(folder, name).read_bytes())
-    return digest.digest()
+def _package_source() -> str:
+    """A digest of every source file, as a kernel may take code or a constant from any.
+
+    It goes by size and time, as Python's own cache does: reading them all would delay each command.
+    """
+    return _digest(sorted(_stamps(os.fspath(PACKAGE))))
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith((".", "__pycache__")):  # such as an editor's
+                continue
+            if entry.is_dir():
+                yield from _stamps(entry.path)
+            elif entry.name.endswith((".py", ".toml")):
+                yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
 
 
 IMPORTED_SOURCE = _package_source()
 
 
-def is_as_imported(source: bytes) -> bool:
+def is_as_imported(source: str) -> bool:
     """Whether the package's files are now as they were in the process that has this digest."""
     return _package_source() == source
 

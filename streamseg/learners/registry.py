@@ -1,14 +1,13 @@
 """From a name to a class of learner: a built-in one, an installed one, or one in a user's file."""
 
 import importlib
-import importlib.metadata
 import pkgutil
 import sys
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from streamseg.errors import InputError, LearnerError, unknown
 from streamseg.learners.contract import Learner
@@ -59,6 +58,8 @@ class LearnerFile:
         return all(p.is_file() and p.read_bytes() == text for p, text in self.sources.items())
 
 
+OTHERS_FOUND: set[str] = set()
+"""The names, other than built-in ones, that `find` has been asked for."""
 _FILES: dict[Path, LearnerFile] = {}
 _FOLDERS: list[str] = []
 """Those that were added to the import path."""
@@ -66,18 +67,25 @@ _FOLDERS: list[str] = []
 
 def names() -> list[str]:
     """The built-in learners, then those that other packages register."""
-    return [*BUILT_IN, *sorted(importlib.metadata.entry_points(group=ENTRY_POINT_GROUP).names)]
+    return [*BUILT_IN, *sorted(_installed().names)]
+
+
+def _installed() -> Any:
+    import importlib.metadata
+
+    return importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
 
 
 def find(name: str) -> type[Learner]:
     """The class of a registered name, or of `file.py:Class`."""
     if name in BUILT_IN:
         return pkgutil.resolve_name(f"streamseg.learners.{BUILT_IN[name].location}")
+    OTHERS_FOUND.add(name)
     file, _, class_name = name.rpartition(":")
     try:
         if file.endswith(".py"):
             return _class_in(file, class_name)
-        if offered := importlib.metadata.entry_points(group=ENTRY_POINT_GROUP, name=name):
+        if offered := _installed().select(name=name):
             return offered[name].load()
     except InputError:
         raise

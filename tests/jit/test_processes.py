@@ -26,7 +26,7 @@ def process():
 def test_another_process_makes_the_same_code_and_gives_up_on_another_source(process, monkeypatch):
     code, own = process(*JOB), processes._compile_here(*JOB)
     assert isinstance(code, machine.Code) and code.needs == own.needs
-    monkeypatch.setattr(processes, "IMPORTED_SOURCE", b"since edited")
+    monkeypatch.setattr(processes, "IMPORTED_SOURCE", "since edited")
     assert process(*JOB) is None
 
 
