@@ -17,7 +17,18 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import extending, from_dtype, types
-from numba.core import bytecode, callconv, cgutils, compiler, cpu, funcdesc, lowering, typing
+from numba.core import (
+    bytecode,
+    callconv,
+    cgutils,
+    compiler,
+    cpu,
+    funcdesc,
+    lowering,
+    typed_passes,
+    typing,
+    untyped_passes,
+)
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
@@ -30,11 +41,20 @@ from streamseg.jit.helpers import prefetch
 from streamseg.jit.kinds import Array, Kind, Tuple
 from streamseg.jit.machine import Code, assemble
 
-_PASSES = {
-    *("translate_bytecode", "fixup_args", "ir_processing", "rewrite_semantic_constants"),
-    *("dead_branch_prune", "generic_rewrites", "reconstruct_ssa", "nopython_type_inference"),
-    *("strip_phis", "inline_overloads"),
-}
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.GenericRewrites,
+    untyped_passes.ReconstructSSA,
+    untyped_passes.DeadBranchPrune,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.InlineOverloads,
+)
 """Those of numba's that kernels need. The others serve allocation, or features that we avoid."""
 _NUMBERS = count()
 
@@ -105,8 +125,8 @@ class _Unit:
         state.bc = bytecode.ByteCode(state.func_id)
         nests = any(map(inspect.iscode, function.__code__.co_consts))
         with ConfigStack().enter(flags):
-            for kind, _ in compiler.DefaultPassBuilder.define_nopython_pipeline(state).passes:
-                if kind.name() in _PASSES or (nests and kind.name() == "inline_closure_likes"):
+            for kind in _PASSES:
+                if nests or kind is not untyped_passes.InlineClosureLikes:
                     step = kind()
                     step.analysis = {kind: None}
                     step.run_pass(state)
@@ -115,7 +135,7 @@ class _Unit:
         self.signature = state.return_type(*takes).replace(pysig=inspect.signature(function))
         self.context, self._state = state.targetctx, state
         self._name = f"{function.__name__}.{next(_NUMBERS)}"
-        self._is_inline = getattr(function, "is_inline", False)
+        self._is_inline = getattr(function, "is_inline", True)
 
     def declared(self, module: Any) -> Any:
         """As numba would, `status (answer*, error*, ...)`, but with no value taken apart."""
@@ -145,7 +165,7 @@ class _Unit:
             def setup_function(self, _: object) -> None:
                 self.function = unit.declared(self.module)
                 self.builder = _begun(
-                    self.function, "alwaysinline" if unit._is_inline else "nounwind"
+                    self.function, "alwaysinline" if unit._is_inline else "noinline"
                 )
                 self.entry_block, self.call_helper = self.builder.block, None
                 self.function.args[0].add_attribute("noalias")
@@ -205,6 +225,27 @@ class _Typing(typing.Context):  # type: ignore[misc]
         if key not in _SIGNATURES:
             _SIGNATURES[key] = super().resolve_function_type(function, given, named)
         return _SIGNATURES[key]
+
+    def resolve_value_type(self, value: Any) -> Any:
+        own = super().resolve_value_type(value)
+        return _operator(own) if getattr(value, "__module__", "") == "_operator" else own
+
+
+class _Operator(types.Function):  # type: ignore[misc]
+    """It asks `_Typing`, where numba, as it translates, would go to the templates again."""
+
+    def __init__(self, own: Any) -> None:
+        super().__init__(own.templates)
+        self._own = own
+
+    def get_call_type(self, context: Any, given: Any, named: Any) -> Any:
+        return context.resolve_function_type(self._own, given, named)
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return self._own.get_impl_key(signature)
+
+
+_operator = cache(_Operator)
 
 
 class _Target(cpu.CPUContext):  # type: ignore[misc]
