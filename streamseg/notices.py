@@ -1,5 +1,6 @@
 """Telling a user who waits for the compiler what is being compiled."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -18,13 +19,14 @@ def note_compile(learner: str) -> None:
 @contextmanager
 def announcing_compiles(tell: Callable[[str], None]) -> Iterator[None]:
     """Tell of each learner once, and of kernels that are no learner's only if they come first."""
-    told: set[str] = set()
+    told, lock = set[str](), threading.Lock()
 
     def announce(learner: str) -> None:
-        if learner not in told:
-            told.update((learner, ""))
-            what = f"the learner {learner}" if learner else "part of streamseg"
-            tell(f"Compiling {what} for this machine. This happens once.")
+        what = f"the learner {learner}" if learner else "part of streamseg"
+        with lock:
+            if learner not in told:
+                told.update((learner, ""))
+                tell(f"Compiling {what} for this machine. This happens once.")
 
     LISTENERS.append(announce)
     try:

@@ -173,7 +173,7 @@ class _Unit:
             def extract_function_arguments(self) -> None:
                 self.fnargs = self.function.args[2:]
                 for own, value in zip(state.args, self.fnargs, strict=True):
-                    if isinstance(own, _Held):
+                    if isinstance(own, _Held) and not unit._is_inline:
                         _promise(value, own.kind)
 
         typed = state.func_ir, state.typemap, state.return_type, state.calltypes
@@ -327,7 +327,8 @@ def _widened(number: Any) -> Any:
 
 
 def _promise(address: Any, kind: Tuple) -> None:
-    """Tell LLVM that a tuple's parts can be read early, such as before a loop."""
+    """Tell LLVM that a tuple's parts never change, and can be read early, as before a loop."""
+    address.add_attribute("noalias")
     address.attributes.dereferenceable, address.attributes.align = 8 * offsets(kind.parts)[-1], 8
 
 

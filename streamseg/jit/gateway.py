@@ -52,10 +52,7 @@ def word_at(builder: Any, address: Any, place: int, kind: Any) -> Any:
 
 
 def word(builder: Any, address: Any, place: int, kind: Any) -> Any:
-    """One that stays as it is while a kernel runs, so LLVM may read it wherever it likes."""
-    value = builder.load(word_at(builder, address, place, kind))
-    value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return value
+    return builder.load(word_at(builder, address, place, kind))
 
 
 def gateway(arguments: Tuple, answer: Kind) -> Any:
@@ -97,7 +94,7 @@ class _Function(ir.IRBuilder):  # type: ignore[misc]
         return self.call(function, arguments)
 
     def read(self, address: Any, place: int, kind: Any = POINTER) -> Any:
-        return self.load(word_at(self, address, place, kind))
+        return word(self, address, place, kind)
 
     def write(self, address: Any, place: int, value: Any) -> None:
         self.store(value, word_at(self, address, place, value.type))

@@ -8,12 +8,12 @@ import atexit
 import gc
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,28 +34,45 @@ def compile_somewhere(function: Callable[..., Any], arguments: Tuple, movable: b
     """Only a `movable` kernel, made of the package's own code, may go to another process."""
     if not movable:
         return _compile_here(function, arguments)
-    with _STARTING:
-        idle = _compilers(os.getpid())
-    compiler = idle.get()
-    try:
+    with _POOL.compiler_for(size=len(repr(arguments))) as compiler:
         return compiler(function, arguments) or _compile_here(function, arguments)
-    finally:
-        idle.put(compiler)
 
 
-_STARTING = threading.Lock()
+class _Pool:
+    """A compiler for each core. The one used last goes first, as it has the learner's helpers."""
 
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        is_python = Path(sys.executable or "").name.lower().startswith("python")  # or its host
+        others = min(cores or 1, MOST_COMPILERS) - 1 if is_python else 0
+        self.idle: list[_Compiler] = [*(_Process() for _ in range(others)), _compile_here]
+        self._waiting: list[int] = []
+        self._change = threading.Condition()
 
-@cache
-def _compilers(_process: int) -> queue.LifoQueue[_Compiler]:
-    """The one that was used last is taken first: it has the helpers of a learner's last kernel."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    is_python = Path(sys.executable or "").name.lower().startswith("python")  # not a host program
-    idle = queue.LifoQueue[_Compiler]()
-    for _ in range(min(cores or 1, MOST_COMPILERS) - 1 if is_python else 0):
-        idle.put(_Process())
-    idle.put(_compile_here)
-    return idle
+    @contextmanager
+    def compiler_for(self, size: int) -> Iterator[_Compiler]:
+        """Kernels with the most to their arguments go first, so that no core ends alone."""
+        with self._change:
+            self._waiting.append(size)
+            for compiler in self.idle[-len(self._waiting) :]:
+                if isinstance(compiler, _Process):
+                    compiler.start()
+        try:
+            import streamseg.jit.compiler  # noqa: F401  # meanwhile, the other learners join in
+
+            with self._change:
+                self._change.wait_for(lambda: self.idle and size == max(self._waiting))
+                compiler = self.idle.pop()
+        finally:
+            with self._change:
+                self._waiting.remove(size)
+                self._change.notify_all()
+        try:
+            yield compiler
+        finally:
+            with self._change:
+                self.idle.append(compiler)
+                self._change.notify_all()
 
 
 def _compile_here(function: Callable[..., Any], arguments: Tuple) -> Code:
@@ -73,9 +90,8 @@ class _Process:
     def __call__(self, function: Callable[..., Any], arguments: Tuple) -> Code | None:
         import cloudpickle
 
+        self.start()
         try:
-            if self._child is None or self._child.poll() is not None:
-                self._start()
             self._child.stdin.write(cloudpickle.dumps((IMPORTED_SOURCE, function, arguments)))
             self._child.stdin.flush()
             code: Code = pickle.load(self._child.stdout)
@@ -86,7 +102,9 @@ class _Process:
             raise
         return code
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        if self._child and self._child.poll() is None:
+            return
         self._end()
         command = [
             sys.executable,
@@ -94,16 +112,25 @@ class _Process:
             _PROGRAM,
             *(str(Path(entry).absolute()) for entry in sys.path),
         ]
-        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._child = subprocess.Popen(
-            command, stderr=subprocess.DEVNULL, cwd=PACKAGE.parent, **pipes
-        )
+        pipes: Any = {
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.DEVNULL,
+        }
+        with suppress(OSError):
+            self._child = subprocess.Popen(command, cwd=PACKAGE.parent, **pipes)
 
     def _end(self) -> None:
         if child := self._child:
             self._child = None
             child.kill()
-            child.wait()
+            with suppress(OSError), child:  # it closes the pipes, and waits
+                pass
+
+
+_POOL = _Pool()
+if sys.platform != "win32":  # a fork must not talk through its parent's pipes
+    os.register_at_fork(after_in_child=partial(_Pool.__init__, _POOL))
 
 
 def serve() -> None:
@@ -111,6 +138,8 @@ def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     gc.set_threshold(1_000_000)
+    import streamseg.jit.compiler  # noqa: F401  # while the parent imports its own
+
     while True:
         idle = threading.Timer(IDLE_SECONDS, os._exit, [0])
         idle.daemon = True

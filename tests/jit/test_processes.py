@@ -3,10 +3,11 @@
 import os
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
-from support.processes import cache_in, environment
+from support.processes import cache_in, environment, wait_until
 
 from streamseg.jit import machine, processes
 from streamseg.jit.kinds import kind_of
@@ -33,11 +34,27 @@ def test_another_process_makes_the_same_code_and_gives_up_on_another_source(proc
 @pytest.mark.parametrize("program", ["raise SystemExit", "print('Welcome!')"])
 def test_a_process_that_fails_leaves_the_kernel_to_this_one(process, monkeypatch, program):
     monkeypatch.setattr(processes, "_PROGRAM", program)
-    idle = processes.queue.LifoQueue()
-    idle.put(process)
-    monkeypatch.setattr(processes, "_compilers", lambda _: idle)
+    monkeypatch.setattr(processes._POOL, "idle", [process])
     assert machine.GATEWAY.encode() in processes.compile_somewhere(*JOB, movable=True).content
-    assert idle.get_nowait() is process
+    assert processes._POOL.idle == [process]
+
+
+def test_the_largest_waiting_kernel_goes_first():
+    pool, order = processes._Pool(), []
+    del pool.idle[:-1]
+
+    def wait(size):
+        with pool.compiler_for(size):
+            order.append(size)
+
+    threads = [threading.Thread(target=wait, args=[size]) for size in (2, 3, 1)]
+    with pool.compiler_for(0):
+        for thread in threads:
+            thread.start()
+        wait_until(lambda: len(pool._waiting) == 3)
+    for thread in threads:
+        thread.join()
+    assert order == [3, 2, 1]
 
 
 COUNTING = """
