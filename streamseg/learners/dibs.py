@@ -14,15 +14,17 @@ from streamseg.learners.shared.compiled import CompiledLearner, Turn
 from streamseg.learners.shared.decay import FLOOR, Fade, Floor, HalfLife
 from streamseg.learners.shared.gaps import gap_table, mean_inside
 from streamseg.learners.shared.lexicon import add_token, snapshot_of, word_end
-from streamseg.learners.shared.ngrams import ENDS, STARTS, chart_ngrams, new_chart
+from streamseg.learners.shared.ngrams import ENDS, STARTS, chart_pairs, new_chart
 from streamseg.learners.shared.search import TIE
 from streamseg.learners.shared.trie import (
     COUNT,
     FIRST_NODE,
     ROOT,
     Trie,
-    child,
-    enter,
+    enter_key,
+    find_key,
+    is_in_use,
+    key_of,
     last_symbol,
     new_trie,
     nodes_in_use,
@@ -122,7 +124,7 @@ class Dibs(CompiledLearner):
     @inline
     def step(model: Model, turn: Turn, scratch: tuple[Units, Cuts], learn: bool) -> None:
         (chart, gold), units = scratch, turn.units
-        chart_ngrams(model.table, units, chart, learn)
+        chart_pairs(model.table, units, chart, learn)
         for i in range(len(units) - 1):
             turn.evidence[i] = _chance(model, chart[i, 1], chart[i + 1, 1], chart[i, 2])
             turn.cuts[i] = turn.evidence[i] > model.threshold + TIE
@@ -236,9 +238,9 @@ def _estimate_prior(model: Model) -> None:
     xy, unvisited = FIRST_NODE, nodes_in_use(table)
     while unvisited:
         x = parent(table, xy)
-        unvisited -= x >= ROOT
+        unvisited -= is_in_use(table, xy)
         if x > ROOT and values[xy, COUNT] > 0 and values[x, ENDS] > 0:
-            y = child(table, ROOT, last_symbol(table, xy))
+            y = find_key(table, key_of(ROOT, last_symbol(table, xy)))
             across = values[x, ENDS] / totals[ENDS] * values[y, STARTS] / totals[STARTS]
             shared += min(across, values[xy, COUNT] / totals[COUNT])
             weight += across
@@ -263,5 +265,5 @@ def _count_types(model: Model) -> None:
             first = word
             while parent(words, first) != ROOT:
                 first = parent(words, first)
-            table.values[enter(table, ROOT, last_symbol(words, first)), STARTS] += 1
-            table.values[enter(table, ROOT, last_symbol(words, word)), ENDS] += 1
+            table.values[enter_key(table, key_of(ROOT, last_symbol(words, first))), STARTS] += 1
+            table.values[enter_key(table, key_of(ROOT, last_symbol(words, word))), ENDS] += 1

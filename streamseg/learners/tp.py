@@ -12,15 +12,15 @@ from streamseg.learners.contract import Briefing, Explanation, Snapshot
 from streamseg.learners.shared.compiled import CompiledLearner, Turn
 from streamseg.learners.shared.decay import FLOOR, Fade, Floor, HalfLife
 from streamseg.learners.shared.gaps import gap_table, least_inside, mean_inside
-from streamseg.learners.shared.ngrams import PAD, chart_ngrams, new_chart, pad
+from streamseg.learners.shared.ngrams import PAD, chart_pairs, new_chart, pad
 from streamseg.learners.shared.search import TIE
 from streamseg.learners.shared.trie import (
     COUNT,
     FIRST_NODE,
     ROOT,
     Trie,
-    child,
-    find_sequence,
+    find_key,
+    key_of,
     last_symbol,
     new_trie,
     parent,
@@ -103,7 +103,7 @@ class TransitionalProbability(CompiledLearner):
     def step(model: Model, turn: Turn, scratch: tuple[Units, Units], learn: bool) -> None:
         buffer, chart = scratch
         padded = buffer[: pad(turn.units, 1, buffer)]
-        chart_ngrams(model.table, padded, chart, learn)
+        chart_pairs(model.table, padded, chart, learn)
         _segment(model, chart, turn.cuts, turn.evidence)
         if learn:
             for i in range(len(padded) - 1):
@@ -147,14 +147,15 @@ class TransitionalProbability(CompiledLearner):
     def _drop_outer_markers(self, units: Units) -> None:
         """wordseg has markers between utterances only."""
         table = self.model.table
-        for sequence in ([PAD], [PAD, units[0]], [units[-1], PAD]):
-            table.values[_find(table, np.array(sequence, np.int32)), COUNT] -= 1
+        marker, last = _find(table, ROOT, PAD), _find(table, ROOT, int(units[-1]))
+        for node in (marker, _find(table, marker, int(units[0])), _find(table, last, PAD)):
+            table.values[node, COUNT] -= 1
         _rebuild_sum(self.model)
 
 
 @kernel
-def _find(table: Trie, sequence: Units) -> int:
-    return find_sequence(table, sequence)
+def _find(table: Trie, node: int, symbol: int) -> int:
+    return find_key(table, key_of(node, symbol))
 
 
 @inline
@@ -216,7 +217,7 @@ def _rebuild_sum(model: Model) -> None:
         count = table.values[xy, COUNT]
         if count > 0 and parent(table, xy) != ROOT:
             table.values[xy, COUNT] = 0.0
-            y = child(table, ROOT, last_symbol(table, xy))
+            y = find_key(table, key_of(ROOT, last_symbol(table, xy)))
             _count_pair(model, parent(table, xy), y, xy, count)
 
 

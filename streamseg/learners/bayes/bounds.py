@@ -23,18 +23,27 @@ from streamseg.learners.bayes.weights import Choice, p_on
 from streamseg.learners.shared.search import LONGEST_WORD
 from streamseg.learners.shared.trie import COUNT
 
-CEILINGS = 8
+LENGTHS = 8
+GOES_ON = LENGTHS
+CEILINGS = GOES_ON + 2
 _MOST_SYMBOLS_LOST = 2 * LONGEST_WORD + 3
 
 
 @inline
 def update_ceilings(model: Model, ceilings: Floats) -> None:
-    """By length, the most that α P0 can be during the next step. Longer words take the last."""
+    """By length, the most that α P0 can be during the next step. Longer words take the last.
+
+    Then, for a site that is whole and one that is cut, the factor by which x y GOES_ON.
+    """
+    if not model.bigram:
+        n = model.totals[CUSTOMERS]
+        ceilings[GOES_ON] = p_on(model, n - 1) / (n - 1 + model.alpha)
+        ceilings[GOES_ON + 1] = p_on(model, n - 2) / (n - 1 + model.alpha)
     share = 1 / (max(model.totals[SYMBOLS] - _MOST_SYMBOLS_LOST, 0.0) + 1)
     unit = min((model.totals[COMMONEST] + model.symbol_prior) * share, 1.0)
     ceilings[0] = model.alpha * (model.symbols[EDGE_SYMBOL] + model.symbol_prior) * share
     most = model.alpha * (model.symbols[WORD_END] + model.symbol_prior) * share
-    for length in range(1, CEILINGS):
+    for length in range(1, LENGTHS):
         most *= unit
         ceilings[length] = most
 
@@ -42,21 +51,20 @@ def update_ceilings(model: Model, ceilings: Floats) -> None:
 @inline
 def _most_served(model: Model, ceilings: Floats, w: int, length: int) -> float:
     """At least count(w) + α P0(w)."""
-    return model.words.values[w, COUNT] + ceilings[np.uint64(min(length, CEILINGS - 1))]
+    return model.words.values[w, COUNT] + ceilings[np.uint64(min(length, LENGTHS - 1))]
 
 
 @inline
 def unigram(model: Model, text: Text, ceilings: Floats, c: Choice) -> tuple[float, float]:
     """Both are multiplied by n + α. They hold for the exact weights too."""
     words = model.words.values
-    n = model.totals[CUSTOMERS] - 1 - c.is_cut
     if c.is_cut:
         cut = (words[c.x, COUNT] - 1 - c.twins) * (words[c.y, COUNT] - 1 - c.twins)
         whole = _most_served(model, ceilings, c.w, c.right - c.left)
-        return cut * p_on(model, n) / (n + 1 + model.alpha), whole
+        return cut * ceilings[GOES_ON + 1], whole
     cut = _most_served(model, ceilings, c.x, c.site - c.left)
     cut *= _most_served(model, ceilings, c.y, c.right - c.site) + c.twins
-    return words[c.w, COUNT] - 1, cut * p_on(model, n) / (n + model.alpha)
+    return words[c.w, COUNT] - 1, cut * ceilings[GOES_ON]
 
 
 @inline

@@ -9,18 +9,19 @@ import numpy as np
 from streamseg.arrays import Floats
 from streamseg.jit import inline, kernel
 from streamseg.learners.bayes import bounds, weights
-from streamseg.learners.bayes.model import DRAW, Model
+from streamseg.learners.bayes.model import DRAW, SYMBOLS, Model
 from streamseg.learners.bayes.text import (
     Text,
     add_token,
     forget_if_unused,
     next_token,
+    p0_at,
     remove_token,
     starts_word,
     word_start,
     write_word,
 )
-from streamseg.learners.bayes.weights import Choice, bases_of, choice_at
+from streamseg.learners.bayes.weights import Bases, Choice, bases_of, choice_at
 from streamseg.learners.shared.draws import uniform
 from streamseg.learners.shared.search import LONGEST_WORD
 from streamseg.learners.shared.trie import ABSENT
@@ -100,16 +101,19 @@ def _uncount(model: Model, text: Text, c: Choice) -> None:
 
 
 @inline
-def _count(model: Model, text: Text, c: Choice, is_cut: bool, tables: int) -> None:
+def _count(model: Model, text: Text, c: Choice, base: Bases, is_cut: bool, tables: int) -> None:
     """Count the analysis that was drawn, and forget any word that the other leaves unused."""
     if is_cut != c.is_cut:
         write_word(model, text, c.left, c.site if is_cut else c.right, c.x if is_cut else c.w)
         if is_cut:
             write_word(model, text, c.site, c.right, c.y)
-    start = c.left
+    start, symbols = c.left, model.totals[SYMBOLS]
+    p0_w, p0_next = (base.x, base.y) if is_cut else (base.w, base.after)
     for k in range(1 + is_cut + model.bigram):
-        add_token(model, text, start, DRAW if tables == DRAW else tables >> k & 1)
-        start = next_token(text, start)
+        if model.totals[SYMBOLS] != symbols:  # a new table has changed the base
+            p0_w = p0_at(model, text, start)
+        add_token(model, text, start, p0_w, DRAW if tables == DRAW else tables >> k & 1)
+        start, p0_w, p0_next = next_token(text, start), p0_next, base.after
     if is_cut != c.is_cut:
         for abandoned in (c.w, ABSENT) if is_cut else (c.x, c.y):
             forget_if_unused(model, abandoned)
@@ -130,7 +134,7 @@ def _step_with(
         present, other = (cut, whole) if c.is_cut else (whole, cut)
         is_cut = c.is_cut != _changes(sampler, u, present, other)
         tables = draw_tables(model, c, bases, is_cut, cut if is_cut else whole)
-        _count(model, text, c, is_cut, tables)
+        _count(model, text, c, bases, is_cut, tables)
 
     @inline
     def step(sampler: Sampler, site: int) -> None:

@@ -22,8 +22,9 @@ from streamseg.learners.shared.search import rival_parses
 from streamseg.learners.shared.trie import (
     COUNT,
     Trie,
-    enter,
+    enter_key,
     enter_sequence,
+    key_of,
     last_symbol,
     new_trie,
     nodes_in_use,
@@ -120,7 +121,7 @@ class BayesianLearner(CompiledLearner):
 
     def lexicon(self) -> Trie:
         model = self.frozen(pairs=False)
-        tokens = model.words.values[:, [AS_CONTEXT if model.bigram else COUNT]].copy()
+        tokens = model.words.values[:, AS_CONTEXT if model.bigram else COUNT, None].copy()
         tokens[EDGE] = 0
         return model.words._replace(values=tokens)
 
@@ -202,4 +203,4 @@ def _spell_out(model: Model, text: Text, copy: Model, nodes: Ints, pairs: bool) 
         n_vw = model.pairs.values[pair, COUNT]
         if n_vw > 0:
             v, w = parent(model.pairs, pair), last_symbol(model.pairs, pair)
-            copy.pairs.values[enter(copy.pairs, nodes[v], nodes[w]), COUNT] = n_vw
+            copy.pairs.values[enter_key(copy.pairs, key_of(nodes[v], nodes[w])), COUNT] = n_vw

@@ -12,7 +12,15 @@ from streamseg.arrays import Floats, Units
 from streamseg.jit import inline
 from streamseg.learners.bayes.tables import TABLE_COLUMNS, Tables, leave, sit
 from streamseg.learners.shared.draws import Draws, uniform
-from streamseg.learners.shared.trie import COUNT, ROOT, Trie, child, enter, forget_key
+from streamseg.learners.shared.trie import (
+    COUNT,
+    ROOT,
+    Trie,
+    enter_key,
+    find_key,
+    forget_key,
+    key_of,
+)
 
 EDGE = ROOT
 """The word $, which has no units. It is an utterance's first context and its last word."""
@@ -74,7 +82,7 @@ def p1(model: Model, w: int, p0_w: float) -> float:
 
 @inline
 def pair_count(model: Model, v: int, w: int) -> float:
-    return model.pairs.values[np.uint32(child(model.pairs, v, w)), COUNT]
+    return model.pairs.values[np.uint32(find_key(model.pairs, key_of(v, w))), COUNT]
 
 
 @inline
@@ -102,14 +110,16 @@ DRAW, JOIN, OPEN = -1, 0, 1
 
 
 @inline
-def add(model: Model, v: int, w: int, units: Units, start: int, end: int, table: int) -> int:
+def add(
+    model: Model, v: int, w: int, p0_w: float, units: Units, start: int, end: int, table: int
+) -> int:
     """Count the word w, spelt units[start:end], after v. Return the node of the pair, if any.
 
     `table` says whether the pair is to JOIN a table or OPEN one, or to DRAW which.
     """
-    words, p0_w, pair = model.words.values, p0(model, units, start, end), 0
+    words, pair = model.words.values, 0
     if model.bigram:
-        pair = enter(model.pairs, v, w)
+        pair = enter_key(model.pairs, key_of(v, w))
         words[v, AS_CONTEXT] += 1
         n_vw = model.pairs.values[pair, COUNT]
         new = model.beta * p1(model, w, p0_w) if table == DRAW else 0.0

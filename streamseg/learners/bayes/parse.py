@@ -24,6 +24,7 @@ from streamseg.learners.bayes.model import (
     pair_count,
     theta,
 )
+from streamseg.learners.bayes.short_parse import is_short, segment_short
 from streamseg.learners.shared.bigram_search import (
     Lattice,
     begin_after,
@@ -41,8 +42,15 @@ from streamseg.learners.shared.trie import ABSENT, COUNT, ROOT, child, enter_seq
 def new_search(
     longest: int, draws: Draws | None = None, banned: tuple[int, int] = NO_WORD
 ) -> tuple[Lattice, Floats]:
-    """A search for the best split or, given `draws`, for a random one, and room for each ln θ."""
+    """A search for the best split or, given `draws`, for a random one, and room for each θ."""
     return new_lattice(longest, draws, banned), np.empty(longest)
+
+
+@inline
+def _kappa(model: Model) -> float:
+    """The unigram model's chance that the utterance goes on after a word."""
+    n, ended = model.totals[CUSTOMERS], model.totals[UTTERANCES]
+    return 1.0 if model.bigram else p_continue(model, n, n - ended)
 
 
 @inline
@@ -68,8 +76,7 @@ def _segment(model: Model, units: Units, cuts: Cuts, lattice: Lattice, log_theta
     words, length, banned = model.words.values, len(units), lattice.path.banned
     for i in range(length):
         log_theta[i] = log(theta(model, units[i]))
-    n, ended = model.totals[CUSTOMERS], model.totals[UTTERANCES]
-    log_kappa = 0.0 if model.bigram else log(p_continue(model, n, n - ended))
+    log_kappa = log(_kappa(model))
     log_new = _log_new_word(model) + log_kappa
     # A sum gets the term of P2 that holds P1 by backing off, so a pair must not add it again.
     p1_share = 0.0 if len(lattice.path.draws) else 1.0
@@ -118,7 +125,8 @@ def _learn(model: Model, units: Units, cuts: Cuts) -> None:
     while start < len(units) + model.bigram:
         end = word_end(cuts, start)
         w = enter_sequence(model.words, units[start:end])  # EDGE, once past the last unit
-        add(model, v, w, units, start, min(end, len(units)), DRAW)
+        last = min(end, len(units))
+        add(model, v, w, p0(model, units, start, last), units, start, last, DRAW)
         v, start = w, end
     model.totals[UTTERANCES] += 1
 
@@ -126,9 +134,14 @@ def _learn(model: Model, units: Units, cuts: Cuts) -> None:
 @inline
 def parse(model: Model, turn: Turn, search: tuple[Lattice, Floats], learn: bool) -> None:
     """The evidence at the utterance's end is its log probability."""
-    turn.evidence[-1] = _segment(model, turn.units, turn.cuts, *search)
+    (lattice, by_unit), units = search, turn.units
+    if not model.bigram and lattice.path.banned == NO_WORD and is_short(model, units, by_unit):
+        log_p = segment_short(model, units, turn.cuts, lattice.path, by_unit, _kappa(model))
+    else:
+        log_p = _segment(model, units, turn.cuts, lattice, by_unit)
+    turn.evidence[-1] = log_p
     if learn:
-        _learn(model, turn.units, turn.cuts)
+        _learn(model, units, turn.cuts)
 
 
 @kernel

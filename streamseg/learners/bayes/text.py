@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 from streamseg.arrays import Cuts, Units
 from streamseg.corpus.speech import Speech
 from streamseg.jit import inline
-from streamseg.learners.bayes.model import AS_CONTEXT, DRAW, EDGE, UTTERANCES, Model, add, remove
+from streamseg.learners.bayes.model import (
+    AS_CONTEXT,
+    DRAW,
+    EDGE,
+    UTTERANCES,
+    Model,
+    add,
+    p0,
+    remove,
+)
 from streamseg.learners.shared.draws import uniform
 from streamseg.learners.shared.search import LONGEST_WORD
 from streamseg.learners.shared.trie import ABSENT, COUNT, enter_key, find_key, forget_key
@@ -128,9 +137,14 @@ def forget_if_unused(model: Model, w: int) -> None:
 
 
 @inline
-def add_token(model: Model, text: Text, start: int, table: int) -> None:
-    v, w = word_before(text, start), word_at(text, start)
-    at(text, start)["pair"] = add(model, v, w, text["unit"], start, next_token(text, start), table)
+def p0_at(model: Model, text: Text, start: int) -> float:
+    return p0(model, text["unit"], start, next_token(text, start))
+
+
+@inline
+def add_token(model: Model, text: Text, start: int, p0_w: float, table: int) -> None:
+    v, w, end = word_before(text, start), word_at(text, start), next_token(text, start)
+    at(text, start)["pair"] = add(model, v, w, p0_w, text["unit"], start, end, table)
 
 
 @inline
@@ -152,7 +166,7 @@ def add_utterance(model: Model, text: Text, edge: int) -> int:
         if end >= last or end - start == LONGEST_WORD or uniform(model.draws) < 0.5:
             if start < last:
                 write_word(model, text, start, end, find_word(model, text, start, end))
-            add_token(model, text, start, DRAW)
+            add_token(model, text, start, p0_at(model, text, start), DRAW)
             start = end
     model.totals[UTTERANCES] += 1
     return last

@@ -13,7 +13,6 @@ from streamseg.learners.bayes.model import (
     UTTERANCES,
     WORD_END,
     Model,
-    p0,
     p1,
     p2,
     p_continue,
@@ -25,7 +24,7 @@ from streamseg.learners.bayes.text import (
     Text,
     find_word,
     fingerprint,
-    next_token,
+    p0_at,
     starts_word,
     word_at,
     word_before,
@@ -82,7 +81,7 @@ def bases_of(model: Model, text: Text, c: Choice) -> Bases:
     spelt_x = spelling(model, text["unit"], c.left, c.site)
     spelt_y = spelling(model, text["unit"], c.site, c.right)
     end = theta(model, WORD_END)
-    after = p0(model, text["unit"], c.right, next_token(text, c.right)) if model.bigram else 0.0
+    after = p0_at(model, text, c.right) if model.bigram else 0.0
     return Bases(spelt_x * spelt_y * end, spelt_x * end, spelt_y * end, after)
 
 

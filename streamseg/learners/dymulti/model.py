@@ -18,7 +18,7 @@ from streamseg.learners.dymulti.cues import (
 from streamseg.learners.multicue.voters import cast_votes
 from streamseg.learners.shared.compiled import Turn
 from streamseg.learners.shared.lexicon import add_token, word_end
-from streamseg.learners.shared.ngrams import chart_ngrams, enter_ngrams, find_ngrams, new_chart, pad
+from streamseg.learners.shared.ngrams import enter_ngrams, find_ngrams, new_chart, pad
 from streamseg.learners.shared.search import LONGEST_WORD, TIE, Path, begin, new_path, offer, trace
 from streamseg.learners.shared.trie import ABSENT, COUNT, ROOT, Trie, child
 
@@ -122,7 +122,10 @@ def find_words(model: Model, turn: Turn, poll: Poll, learn: bool) -> None:
     """The evidence is the vote on a cut after each unit."""
     units, curves = turn.units, poll.curves[: len(turn.units) + 1]
     padded = poll.padded[: pad(units, CONTEXT, poll.padded)]
-    chart_ngrams(model.utterances, padded, poll.utterance_chart, learn)
+    if learn:
+        enter_ngrams(model.utterances, padded, poll.utterance_chart)
+    else:
+        find_ngrams(model.utterances, padded, poll.utterance_chart)
     find_ngrams(model.tokens, padded, poll.token_chart)
     measure_contexts(model.utterances, poll.utterance_chart, model.tokens, poll.token_chart, curves)
     measure_known_words(model.words, units, curves)

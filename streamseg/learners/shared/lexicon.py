@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from streamseg.arrays import Bools, Cuts, Floats, Ints, Units
+from streamseg.arrays import Bools, Cuts, Floats, Units
 from streamseg.corpus.speech import Inventory, Speech
 from streamseg.jit import inline, kernel
 from streamseg.learners.contract import Briefing, Snapshot
 from streamseg.learners.shared.trie import (
     COUNT,
-    FIRST_NODE,
     Trie,
     enter_sequence,
     find_sequence,
     read_sequence,
 )
 from streamseg.limits import UTTERANCE_UNITS
+
+_EARLY_NODES = 2048
 
 
 @inline
@@ -77,32 +78,11 @@ def snapshot_of(
 ) -> Snapshot:
     """The `top` words with the highest counts, and how many words are known."""
     counts = words.values[:, COUNT]
-    if top <= 64:
-        strongest = np.zeros(top + 1, np.int64)
-        size = _rank(words.values, strongest)
-    else:
-        strongest = np.argsort(-counts, kind="stable")
-        size = int(np.count_nonzero(counts > 0))
-    spelt = [
-        (spell_node(words, inventory, node), float(counts[node]))
-        for node in strongest[: min(top, size)].tolist()
-    ]
-    return Snapshot(spelt, size, figures or {})
-
-
-@kernel
-def _rank(values: Floats, strongest: Ints) -> int:
-    """Find the few strongest words in one pass, as every block asks. Return how many are known."""
-    size = 0
-    weakest = 0.0
-    for node in range(FIRST_NODE, len(values)):
-        count = values[node, COUNT]
-        size += count > 0
-        if count > weakest:
-            place = len(strongest) - 1
-            while place > 0 and count > values[strongest[place - 1], COUNT]:
-                strongest[place] = strongest[place - 1]
-                place -= 1
-            strongest[place] = node
-            weakest = values[strongest[-1], COUNT]
-    return size
+    known = counts > 0
+    # Every block asks. Early nodes tend to be frequent, so the best of them leave few to be sorted.
+    early = np.sort(counts[:_EARLY_NODES])[::-1]
+    least = early[top] if top < len(early) else 0.0
+    rivals = np.flatnonzero(counts >= least if least > 0 else known)
+    strongest = rivals[np.argsort(-counts[rivals], kind="stable")[:top]].tolist()
+    spelt = [(spell_node(words, inventory, node), float(counts[node])) for node in strongest]
+    return Snapshot(spelt, int(np.count_nonzero(known)), figures or {})

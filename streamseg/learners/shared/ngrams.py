@@ -7,7 +7,17 @@ import numpy as np
 
 from streamseg.arrays import Units
 from streamseg.jit import inline, routine
-from streamseg.learners.shared.trie import COUNT, ROOT, Trie, child, enter, new_trie
+from streamseg.learners.shared.trie import (
+    ABSENT,
+    COUNT,
+    ROOT,
+    Trie,
+    child,
+    enter,
+    expect,
+    new_trie,
+    plain_child,
+)
 
 STARTS = 1
 ENDS = 2
@@ -38,29 +48,41 @@ def pad(symbols: Units, width: int, buffer: Units) -> int:
 
 
 @routine
-def find_ngrams(table: Trie, symbols: Units, chart: Units) -> None:
-    """Fill the chart, with ABSENT for n-grams never seen."""
+def find_ngrams(table: Trie, symbols: Units, chart: Units) -> bool:
+    """Fill the chart, with ABSENT for n-grams never seen. Return whether there are any.
+
+    N-grams of one length do not depend on each other, so their waits for memory overlap.
+    """
+    unseen = False
     for i in range(len(symbols)):
-        node = ROOT
-        for n in range(1, min(chart.shape[1] - 1, len(symbols) - i) + 1):
-            node = chart[i, n] = child(table, node, symbols[i + n - 1])
+        chart[i, 0] = ROOT
+    for n in range(chart.shape[1] - 1):
+        following = symbols[n:]
+        shorter, longer = chart[:, n], chart[:, n + 1]
+        for i in range(len(following)):
+            node = longer[i] = child(table, shorter[i], following[i])
+            unseen |= node == ABSENT
+            expect(table, node, following[np.uint64(min(i + 1, len(following) - 1))])
+    return unseen
 
 
 @routine
 def enter_ngrams(table: Trie, symbols: Units, chart: Units) -> None:
     """Fill the chart, making nodes for new n-grams: at most the order for each symbol."""
-    for i in range(len(symbols)):
-        node = ROOT
-        for n in range(1, min(chart.shape[1] - 1, len(symbols) - i) + 1):
-            node = chart[i, n] = enter(table, node, symbols[i + n - 1])
+    if find_ngrams(table, symbols, chart):
+        for i in range(len(symbols)):
+            for n in range(1, min(chart.shape[1] - 1, len(symbols) - i) + 1):
+                if chart[i, n] == ABSENT:
+                    chart[i, n] = enter(table, chart[i, n - 1], symbols[i + n - 1])
 
 
 @inline
-def chart_ngrams(table: Trie, symbols: Units, chart: Units, learn: bool) -> None:
-    if learn:
-        enter_ngrams(table, symbols, chart)
-    else:
-        find_ngrams(table, symbols, chart)
+def chart_pairs(table: Trie, symbols: Units, chart: Units, learn: bool) -> None:
+    """Fill a chart of order 2. The table has plain keys."""
+    for i in range(len(symbols)):
+        first = chart[i, 1] = plain_child(table, ROOT, symbols[i], learn)
+        if i + 1 < len(symbols):
+            chart[i, 2] = plain_child(table, first, symbols[i + 1], learn)
 
 
 @routine

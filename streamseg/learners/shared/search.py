@@ -22,7 +22,7 @@ LONGEST_WORD = 256
 TIE = 1e-9
 """Scores closer than this are equal, so that rounding decides nothing."""
 NO_WORD = (0, 0)
-_NEGLIGIBLE = -37.0
+NEGLIGIBLE = -37.0
 """A term this far below a sum, in logs, is lost in its rounding."""
 
 
@@ -72,9 +72,9 @@ def offer(path: Path, source: int, state: int, score: float) -> None:
     if len(path.draws) == 0:
         if lead > TIE and (source, state) != path.banned:
             path.score[state], path.previous[state] = total, source
-    elif lead > -_NEGLIGIBLE:
+    elif lead > -NEGLIGIBLE:
         path.score[state], path.previous[state], path.terms[state] = total, source, 1.0
-    elif lead > _NEGLIGIBLE:
+    elif lead > NEGLIGIBLE:
         # Keeping each newcomer with its share of the sum so far draws in proportion to the terms.
         term = exp(lead)
         path.terms[state] += term

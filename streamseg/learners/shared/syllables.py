@@ -23,8 +23,8 @@ from streamseg.learners.shared.trie import (
     Trie,
     child,
     enter_sequence,
-    find_sequence,
     new_trie,
+    plain_child,
     with_room,
 )
 
@@ -131,11 +131,10 @@ def _onset_length(rules: Phonotactics, consonants: Units) -> int:
 
 @inline
 def _end_syllable(rules: Phonotactics, turn: Turn, start: int, end: int, learn: bool) -> None:
-    table, phones = rules.syllables, turn.units[start:end]
-    turn.cuts[end - 1] = True
-    turn.evidence[end - 1] = (
-        enter_sequence(table, phones) if learn else find_sequence(table, phones)
-    )
+    syllable = ROOT
+    for phone in turn.units[start:end]:
+        syllable = plain_child(rules.syllables, syllable, phone, learn)
+    turn.cuts[end - 1], turn.evidence[end - 1] = True, syllable
 
 
 @inline

@@ -12,7 +12,8 @@ from support.toys import babble, learner_for, lines_of, toy_corpus
 from streamseg.learners.bayes.learner import BayesianLearner
 from streamseg.learners.bayes.model import AS_CONTEXT, CUSTOMERS, UTTERANCES
 from streamseg.learners.bayes.parse import new_search
-from streamseg.learners.shared.trie import COUNT, child, find_sequence
+from streamseg.learners.shared.search import NO_WORD
+from streamseg.learners.shared.trie import COUNT, find_key, find_sequence, key_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered")
 SYMBOLS = "abc"
@@ -54,7 +55,7 @@ def probabilities(model, line, textbook):
         return (rows[node(w), COUNT] + model.alpha * p0) / (n + model.alpha)
 
     def p2(v, w):
-        n_vw = model.pairs.values[child(model.pairs, node(v), node(w)), COUNT]
+        n_vw = model.pairs.values[find_key(model.pairs, key_of(node(v), node(w))), COUNT]
         return (n_vw + model.beta * p1(w)) / (rows[node(v), AS_CONTEXT] + model.beta)
 
     kappa = (n - model.totals[UTTERANCES] + 1) / (n + 2)
@@ -90,6 +91,19 @@ def test_dps_draws_splits_by_their_probability(settings):
     drawn = Counter(lines_of(corpus, cuts))
     assert sums[-1] == pytest.approx(log(total))
     assert distance([drawn[s] / draws for s in scores], [p / total for p in scores.values()]) < 0.01
+
+
+@pytest.mark.parametrize("draws", [False, True])
+@pytest.mark.parametrize("settings", MODELS[:2])
+def test_multiplying_answers_as_adding_logarithms_does(settings, draws):
+    model, rng = taught(f"dps:{settings}").model, np.random.default_rng(0)
+    speech = speech_of(["".join(rng.choice(HEARD, rng.integers(1, 200))) for _ in range(200)])
+    answers = []
+    for banned in (NO_WORD, (9999, 9999)):  # any ban calls for the general search
+        search = new_search(speech.longest, np.ones(1, np.uint64) if draws else None, banned)
+        answers.append(BayesianLearner.apply(model, speech, search, False))
+    assert (answers[0].cuts == answers[1].cuts).all()
+    assert answers[0].evidence == pytest.approx(answers[1].evidence, rel=1e-12)
 
 
 @pytest.mark.parametrize("bigram", [False, True])

@@ -3,17 +3,23 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from streamseg.corpus.speech import Inventory
 from streamseg.learners.shared.decay import Fade
+from streamseg.learners.shared.lexicon import snapshot_of
 from streamseg.learners.shared.trie import (
     ABSENT,
     COUNT,
+    ROOT,
     enter_key,
     enter_sequence,
     find_key,
     find_sequence,
     forget_key,
+    key_of,
+    last_symbol,
     new_trie,
     nodes_in_use,
+    parent,
     read_sequence,
     with_room,
 )
@@ -55,3 +61,26 @@ def test_keys_are_forgotten_one_at_a_time():
             nodes[key] = enter_key(trie, key)
         assert [find_key(trie, key) for key in keys] == [nodes.get(key, ABSENT) for key in keys]
         assert nodes_in_use(trie) == len(set(nodes.values()))
+
+
+def test_a_pair_of_numbers_as_a_plain_key_is_not_taken_for_a_path():
+    trie = new_trie(capacity=4)
+    # Each gets the node after its first number, where a path would be left out of the hash.
+    pairs = [(first, 7) for first in range(ROOT, 40)]
+    for pair in pairs:
+        trie = with_room(trie, 1)
+        assert enter_key(trie, key_of(*pair)) == pair[0] + 1
+    nodes = [find_key(trie, key_of(*pair)) for pair in pairs]
+    assert [(parent(trie, node), last_symbol(trie, node)) for node in nodes] == pairs
+
+
+@pytest.mark.parametrize("top", [0, 1, 10, 3000, 9000])
+def test_a_snapshot_has_the_strongest_words_wherever_they_are(top):
+    trie, inventory = with_room(new_trie(), 5000), Inventory(tuple(map(str, range(5000))))
+    counts = np.random.default_rng(0).zipf(2, 5000) - 1.0
+    for unit, count in enumerate(counts):
+        trie.values[enter_sequence(trie, [unit]), COUNT] = count
+    known = [(str(unit), count) for unit, count in enumerate(counts) if count]
+    snapshot = snapshot_of(trie, inventory, top)
+    assert snapshot.words == sorted(known, key=lambda word: -word[1])[:top]
+    assert snapshot.lexicon_size == len(known)
