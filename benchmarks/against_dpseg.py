@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from measuring import print_table
+
 import streamseg
 
 FLAGS = "--hypersamp-ratio 0 --trace-every 0 --init-pboundary 0.5 --eval-maximize 1"
@@ -53,16 +55,9 @@ def our_seconds(corpus: Path, spec: str) -> float:
     return streamseg.run(corpus=corpus, learners=[spec]).learners[0].seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dpseg", type=Path, help="the dpseg program")
-    parser.add_argument("corpus", type=Path, help="a character per phoneme, spaces between words")
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    dpseg, corpus, repeats = options.dpseg.resolve(), options.corpus.resolve(), options.repeats
+def rows(dpseg: Path, corpus: Path, repeats: int) -> Iterator[list[str]]:
     lines = ["".join(line.split()) for line in corpus.read_text("utf-8").splitlines()]
     lengths = [len(line) for line in lines if line]
-    print(f"{'learner':<42}{'dpseg':>10}{'ours':>10}{'':<12}{'ratio':>6}")
     for ngram, model in MODELS.items():
         reading = min(their_seconds(dpseg, corpus, f"{FLAGS} {model} -i 0") for _ in range(5))
         for spec, our_steps, flags, their_steps in pairings(
@@ -78,8 +73,18 @@ def main() -> None:
             theirs = (min(each[0] for each in times) - reading) / their_steps
             ours = min(each[1] for each in times) / our_steps
             scale, unit = (1e3, "ms a pass") if our_steps == 1 else (1e9, "ns a sample")
-            figures = f"{theirs * scale:>10,.1f}{ours * scale:>10,.1f} {unit:<11}"
-            print(f"{spec:<42}{figures}{theirs / ours:>6.1f}", flush=True)
+            figures = (f"{seconds * scale:,.1f}" for seconds in (theirs, ours))
+            yield [f"`{spec}`", unit, *figures, f"{theirs / ours:,.1f}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dpseg", type=Path, help="the dpseg program of wordseg 0.8")
+    parser.add_argument("corpus", type=Path, help="a character per phoneme, spaces between words")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    measured = rows(options.dpseg.resolve(), options.corpus.resolve(), options.repeats)
+    print_table("dpseg", ["Learner", "Measure", "dpseg", "Ours", "Times faster"], measured)
 
 
 if __name__ == "__main__":

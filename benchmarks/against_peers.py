@@ -2,11 +2,9 @@
 
 Programs that are not named are skipped. Each time is the least of --repeats runs.
 
-  original  its process's CPU time, less that of the same command on three utterances
-  learner   `hear` alone
-  files     `streamseg.segment`: reading, hearing and spelling, with kernels loaded
-  command   whole processes, start-up included: the original's, then `streamseg segment`
-  differ    output lines that are not the original's
+The original's time is its process's, less that of the same command on three utterances. The next
+columns say how many times faster we are in `hear` alone; in `streamseg.segment`, which also reads
+and spells; and as whole processes, start-up included. The last counts output lines that differ.
 """
 
 import argparse
@@ -20,6 +18,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from measuring import print_table
 
 import streamseg
 from streamseg.corpus.corpus import Corpus
@@ -53,7 +53,7 @@ def pairings(options: argparse.Namespace) -> Iterator[Pairing]:
 
     if options.wordseg:
         yield Pairing("tp:batch=true", python("wordseg.algos.tp"))
-        yield Pairing("dibs:batch=true", python("wordseg.algos.dibs -T tagged.txt"))
+        yield Pairing("dibs:batch=true,supervised=true", python("wordseg.algos.dibs -T tagged.txt"))
         yield Pairing("puddle", python("wordseg.algos.puddle -f 1"))
     if options.lignos:
         java = ["java", "-cp", options.lignos, "edu.upenn.ircs.lignos.cats.Segment"]
@@ -106,7 +106,7 @@ def run(command: list[str], folder: Path, python_path: str) -> None:
         subprocess.run(command, cwd=folder, env=environment, stdout=output, check=True)
 
 
-def measure(pairing: Pairing, options: argparse.Namespace, folder: Path) -> str:
+def measure(pairing: Pairing, options: argparse.Namespace, folder: Path) -> list[str]:
     corpus = load_corpus(CorpusSettings(source=options.corpus, unit=pairing.unit))
     full, tiny = write_inputs(corpus, None, folder / "full"), write_inputs(corpus, 3, folder / "3")
     least = partial(least_seconds, repeats=options.repeats)
@@ -125,11 +125,15 @@ def measure(pairing: Pairing, options: argparse.Namespace, folder: Path) -> str:
     ours = [sys.executable, "-m", "streamseg", "segment", "prepared.txt", "--unit", pairing.unit]
     home = str(Path(streamseg.__file__).parents[1])
     our_command = least(partial(run, [*ours, "--learner", pairing.spec], full, home))
-    return (
-        f"{pairing.spec:25}{original:8.3f}{learner:9.4f}{original / learner:6.0f}x"
-        f"{files:9.4f}{original / files:6.1f}x{their_command:8.2f}{our_command:6.2f}"
-        f"{their_command / our_command:6.1f}x{differ:8}"
-    )
+    ratios = original / learner, original / files, their_command / our_command
+    faster = (f"{ratio:,.{int(ratio < 10)}f}" for ratio in ratios)
+    return [f"`{pairing.spec}`", f"{original:.2f}", *faster, str(differ)]
+
+
+def rows(options: argparse.Namespace) -> Iterator[list[str]]:
+    for pairing in pairings(options):
+        with tempfile.TemporaryDirectory() as folder:
+            yield measure(pairing, options, Path(folder))
 
 
 def main() -> None:
@@ -145,10 +149,8 @@ def main() -> None:
     options = parser.parse_args()
     if not (options.wordseg or options.dymulti or options.lignos):
         parser.error("name at least one of --wordseg, --dymulti and --lignos")
-    print(f"{'CPU seconds':25}{'original':8}{'learner':>16}{'files':>16}{'command':>21}  differ")
-    for pairing in pairings(options):
-        with tempfile.TemporaryDirectory() as folder:
-            print(measure(pairing, options, Path(folder)), flush=True)
+    columns = ["Learner", "Original, s", "Hearing", "With files", "Whole command", "Lines unlike"]
+    print_table("wordseg and others", columns, rows(options))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from measuring import STREAMSEG, fastest, learner_flags
+from measuring import STREAMSEG, fastest, learner_flags, print_table
 
 PREDICTABILITY = "--pred-m=mi,h,rh"
 SEG_FLAGS = {
@@ -19,6 +19,10 @@ SEG_FLAGS = {
 }
 
 
+def compared(theirs: float, ours: float) -> list[str]:
+    return [f"{theirs:.2f}", f"{ours:.3f}", f"{theirs / ours:.0f}"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seg", type=Path, help="the binary")
@@ -29,23 +33,20 @@ def main() -> None:
     seg = [options.seg.resolve(), "--quiet", "-i", corpus, "-o", os.devnull, "--print-prf"]
     ours = [*STREAMSEG, "run", "--corpus", corpus, "--stress", f"{corpus}.stress2", "--json"]
 
-    print("cues   seg CPU s  learner CPU s  ratio  word hits: seg, ours")
-    their_wall = their_memory = 0.0
+    rows, their_wall = [], 0.0
     for cues, flags in SEG_FLAGS.items():
         stress = [f"--stress-file={corpus}.stress2"] * ("S" in cues)
         theirs = fastest([*seg, "-m", "combine", *flags.split(), *stress], options.repeats)
         run = fastest([*ours, *learner_flags(f"multicue:cues={cues}")], options.repeats)
         learner = json.loads(run.output)["learners"][0]
         hits = f"{theirs.output.split(',')[5]}, {learner['counts']['word'][0]}"
-        ratio = theirs.cpu / learner["seconds"]
-        print(f"{cues:6}{theirs.cpu:10.2f}{learner['seconds']:15.3f}{ratio:6.0f}x  {hits}")
-        their_wall, their_memory = their_wall + theirs.wall, max(their_memory, theirs.megabytes)
+        rows.append([f"`multicue:cues={cues}`", *compared(theirs.cpu, learner["seconds"]), hits])
+        their_wall += theirs.wall
     specs = [f"multicue:cues={cues}" for cues in SEG_FLAGS]
     together = fastest([*ours, *learner_flags(*specs)], options.repeats)
-    print(
-        f"All seven, whole processes: seg {their_wall:.2f} s and {their_memory:.0f} MB, streamseg "
-        f"{together.wall:.2f} s and {together.megabytes:.0f} MB: {their_wall / together.wall:.1f}x"
-    )
+    rows.append(["All seven, as whole commands", *compared(their_wall, together.wall), ""])
+    columns = ["Learner", "seg, s", "Ours, s", "Times faster", "Right words: seg, ours"]
+    print_table("seg", columns, rows)
 
 
 if __name__ == "__main__":

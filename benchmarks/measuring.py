@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -51,6 +51,13 @@ def fastest(command: Sequence[object], repeats: int, **options: Any) -> Cost:
 
 def learner_flags(*specs: str) -> list[str]:
     return [part for spec in specs for part in ("--learner", spec)]
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """In Markdown, under the heading that it has in docs/benchmarks.md, each row as it comes."""
+    print(f"\n{title}\n\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def _discard(screen: int) -> None:
