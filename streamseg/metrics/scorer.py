@@ -5,8 +5,17 @@ import numpy as np
 from streamseg.arrays import Bools, Cuts, Ints, Units
 from streamseg.corpus.utterances import Utterances
 from streamseg.jit import inline, kernel
-from streamseg.learners.shared.trie import Trie, enter_key, new_trie, with_room
 from streamseg.metrics.scores import Counts, Tally
+from streamseg.metrics.sightings import (
+    EVER,
+    FOUND_HERE,
+    TRUE_HERE,
+    Sightings,
+    close_block,
+    new_sightings,
+    sight,
+    with_room,
+)
 
 # Counts are kept as a matrix, with rows in the order of the fields of Counts and of Tally.
 BOUNDARY, WORD, LEXICON, FIRST_WORD, LAST_WORD, GAPS = range(6)
@@ -20,10 +29,7 @@ class Scorer:
 
     def __init__(self) -> None:
         self._block, self._overall = np.zeros((2, 1, GAPS + 1, 3), np.int64)
-        self._block_number = 1
-        # For each distinct word, the last block in which it was found, and in which it was true.
-        # Words go by a 63-bit fingerprint: this list is the one thing that no decay bounds.
-        self._types = new_trie(columns=2)
+        self._types = new_sightings()
 
     def add(self, utterances: Utterances, cuts: Cuts, groups: Ints | None = None) -> None:
         """Count some utterances into the open block. `cuts` is true at each utterance's end."""
@@ -41,7 +47,6 @@ class Scorer:
             utterances.gold,
             cuts,
             self._types,
-            self._block_number,
             self._block,
             self._overall,
         )
@@ -64,7 +69,7 @@ class Scorer:
         overall[LEXICON + 1 :] += block[LEXICON + 1 :]
         closed = _as_counts(block), _as_counts(overall)
         block.fill(0)
-        self._block_number += 1
+        close_block(self._types)
         return closed
 
 
@@ -89,17 +94,18 @@ def _extend(fingerprint: np.uint64, unit: int) -> np.uint64:
 
 @inline
 def _count_word(
-    types: Trie, fingerprint: np.uint64, side: int, number: int, block: Ints, overall: Ints
+    types: Sightings, fingerprint: np.uint64, side: int, block: Ints, overall: Ints
 ) -> None:
     """Count a token that was FOUND or is TRUE, and its type if the block lacked it so far."""
     block[WORD, side] += 1
-    node = enter_key(types, int(fingerprint >> np.uint64(1)))
-    last, other = types.values[node, side - FOUND], types.values[node, TRUE - side]
-    types.values[node, side - FOUND] = number
-    block[LEXICON, side] += last != number
-    block[LEXICON, HITS] += last != number and other == number
-    overall[LEXICON, side] += last == 0
-    overall[LEXICON, HITS] += last == 0 and other != 0
+    own, other = (FOUND_HERE, TRUE_HERE) if side == FOUND else (TRUE_HERE, FOUND_HERE)
+    before = sight(types, np.int64(fingerprint), own)  # type: ignore[arg-type]
+    if not before & own:
+        block[LEXICON, side] += 1
+        block[LEXICON, HITS] += before & other != 0
+        is_new = not before >> EVER & own
+        overall[LEXICON, side] += is_new
+        overall[LEXICON, HITS] += is_new and before >> EVER & other != 0
 
 
 @kernel
@@ -110,8 +116,7 @@ def _count(
     groups: Ints,
     gold: Cuts,
     cuts: Cuts,
-    types: Trie,
-    number: int,
+    types: Sightings,
     blocks: Ints,
     overalls: Ints,
 ) -> None:
@@ -141,9 +146,9 @@ def _count(
                 block[FIRST_WORD, HITS] += found_start == start
                 block[LAST_WORD, HITS] += not inside
             if found:
-                _count_word(types, found_word, FOUND, number, block, overall)
+                _count_word(types, found_word, FOUND, block, overall)
             if true:
-                _count_word(types, true_word, TRUE, number, block, overall)
+                _count_word(types, true_word, TRUE, block, overall)
             if cuts[i]:
                 found_start, found_word = i + 1, empty
             if gold[i]:

@@ -29,19 +29,19 @@ def plain_counts(gold, answers, clipped):
 
 
 @pytest.mark.parametrize("clipped", [False, True])
-@pytest.mark.parametrize("seed", range(3))
-def test_blocks_and_overall(seed, clipped):
+@pytest.mark.parametrize(("seed", "size"), [(0, 200), (1, 200), (2, 20)])
+def test_blocks_and_overall(seed, size, clipped):
     gold, _ = babble(600, seed, words=200)
     corpus = toy_corpus(gold)
     utterances = corpus.content.replace(clipped=np.full(600, clipped))
     cuts = utterances.gold ^ (np.random.default_rng(seed).random(len(utterances.gold)) < 0.15)
     cuts[utterances.offsets[1:] - 1] = True
     answers, scorer = lines_of(corpus, cuts), Scorer()
-    for start in range(0, 600, 200):
-        for a, b in ((start, start + 7), (start + 7, start + 200)):
+    for start in range(0, 600, size):
+        for a, b in ((start, start + 7), (start + 7, start + size)):
             scorer.add(utterances.part(a, b), cuts_of(answers[a:b]))
         block, overall = scorer.close_block()
-        end = start + 200
+        end = start + size
         assert block == plain_counts(gold[start:end], answers[start:end], clipped)
         assert overall == plain_counts(gold[:end], answers[:end], clipped)
 
