@@ -25,7 +25,6 @@ from streamseg.experiments.scenario import load_scenario
 from streamseg.learners.contract import operations
 from streamseg.learners.spec import Named, spec_of
 from streamseg.outputs import check_outputs, make_folder, whole_file
-from streamseg.stimuli.derived import pieces
 from streamseg.stimuli.timeline import Timing, with_onsets
 
 MOST_PHONES = 200
@@ -106,9 +105,7 @@ def answers(
 
 def _texts(agent: Agent, heard: Corpus, tested: Corpus | None) -> Iterator[str]:
     text = heard.about.inventory.text
-    name = f"learner {agent.entrant.spec}"
-    for part in [heard.whole(name)] if agent.entrant.batch else pieces(heard):
-        cuts = agent.ask("hear", part.speech)
+    for part, cuts in agent.answers(heard):
         if tested is None:
             yield text(part.units, part.offsets, cuts)
     if tested is not None:  # in one go, as a frozen learner's draws start anew with each question

@@ -3,7 +3,7 @@
 import copy
 import threading
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -14,6 +14,7 @@ import numpy as np
 from streamseg.arrays import Cuts, Ints
 from streamseg.corpus.corpus import Corpus
 from streamseg.corpus.speech import Speech
+from streamseg.corpus.utterances import Utterances
 from streamseg.engine.cpu import Stopwatch, ThreadsStopwatch
 from streamseg.engine.threads import Worker
 from streamseg.engine.translation import Translation
@@ -135,11 +136,15 @@ class Agent:
         raise_failure(replies)
         return replies[0].value
 
-    def hear_all(self, corpus: Corpus) -> Cuts:
-        """Its answers to a whole stream, outside any simulation."""
+    def answers(self, corpus: Corpus) -> Iterator[tuple[Utterances, Cuts]]:
+        """Each piece of a stream with the answer to it, outside any simulation."""
         name = f"learner {self.entrant.spec}"
-        parts = [corpus.whole(name)] if self.entrant.batch else pieces(corpus)
-        return np.concatenate([self.ask("hear", part.speech) for part in parts])
+        for part in [corpus.whole(name)] if self.entrant.batch else pieces(corpus):
+            yield part, self.ask("hear", part.speech)
+
+    def hear_all(self, corpus: Corpus) -> None:
+        for _ in self.answers(corpus):
+            pass
 
     def stop(self) -> None:
         self.reporter.stopped = True

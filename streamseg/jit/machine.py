@@ -40,10 +40,16 @@ def _target() -> Any:
     return target.create_target_machine(name, features, opt=3, reloc=reloc, jit=True)
 
 
+def _empty_module(target: Any) -> Any:
+    module = llvm.parse_assembly("")
+    module.triple, module.data_layout = cpu()[0], str(target.target_data)
+    return module
+
+
 def assemble(modules: Iterable[Any]) -> Code:
     """Link a gateway to all that it calls, and optimise the whole just once."""
-    target, whole = _target(), llvm.parse_assembly("")
-    whole.triple, whole.data_layout = cpu()[0], str(target.target_data)
+    target = _target()
+    whole = _empty_module(target)
     for module in modules:
         whole.link_in(module, preserve=True)
     for value in (*whole.functions, *whole.global_variables):
@@ -60,7 +66,8 @@ def assemble(modules: Iterable[Any]) -> Code:
 
 def load(code: Code) -> Callable[[tuple[object, ...], tuple[object, ...]], Any]:
     """Its gateway. All that it needs must have been bound."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+    target = _target()
+    engine = llvm.create_mcjit_compiler(_empty_module(target), target)
     _ENGINES.append(engine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
     engine.finalize_object()
@@ -72,6 +79,7 @@ def bind(name: str) -> bool:
     """Take a function from Python or from the C library that Python uses, if either has it.
 
     LLVM would search every library, and Windows may have loaded some that round otherwise.
+    That search is left to find what LLVM adds as it emits code, such as memset, as under numba.
     """
     is_llvms = name.startswith("llvm.")  # llvm.exp.f32 may become a call of expf
     symbol = name.split(".")[1] + "f" * name.endswith("f32") if is_llvms else name

@@ -106,19 +106,15 @@ class _Process:
         if self._child and self._child.poll() is None:
             return
         self._end()
-        command = [
-            sys.executable,
-            "-c",
-            _PROGRAM,
-            *(str(Path(entry).absolute()) for entry in sys.path),
-        ]
-        pipes: Any = {
-            "stdin": subprocess.PIPE,
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.DEVNULL,
-        }
+        folders = [str(Path(entry).absolute()) for entry in sys.path]
         with suppress(OSError):
-            self._child = subprocess.Popen(command, cwd=PACKAGE.parent, **pipes)
+            self._child = subprocess.Popen(
+                [sys.executable, "-c", _PROGRAM, *folders],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                cwd=PACKAGE.parent,  # Windows cannot delete a folder that a process is in
+            )
 
     def _end(self) -> None:
         if child := self._child:

@@ -119,6 +119,42 @@ def test_a_read_only_array_is_not_written():
         look_up(model, np.frombuffer(bytes(8)))
 
 
+def test_a_subclass_or_another_byte_order_is_never_misread():
+    class Marked(np.ndarray):
+        pass
+
+    class Other(NamedTuple):
+        weight: float
+        values: np.ndarray
+
+    grid, first = np.arange(4.0).reshape(2, 2), kernel(lambda table: table.values[0] * table.weight)
+    assert weighted(grid.view(Marked)) == weighted(grid) == 54
+    with pytest.raises(numba.NumbaError):
+        weighted(grid.astype(grid.dtype.newbyteorder()))
+    assert first(Table(grid[1], 3.0)) == first(Other(3.0, grid[1])) == 6
+
+
+def test_with_checks_on_an_index_out_of_range_is_caught(monkeypatch):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    monkeypatch.setattr(numba.config, "BOUNDSCHECK", 1)
+
+    @kernel
+    def copy(table, source, target):
+        table.values[target] = inner(table, source)
+
+    table = Table(np.arange(3.0), 1.0)
+    copy(table, -1, 0)
+    assert table.values[0] == 2
+    for places in ((3, 0), (0, 3)):
+        with pytest.raises(IndexError):
+            copy(table, *places)
+
+
+@inline
+def inner(table, place):
+    return table.values[place]
+
+
 def test_python_runs_while_a_kernel_does():
     flags = np.array([0, 0, 1, 4, 0])
     thread = threading.Thread(target=wait_for, args=[flags], daemon=True)
