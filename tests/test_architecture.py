@@ -45,11 +45,12 @@ def test_no_package_is_left_out_of_the_order():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(ORDER)
 
 
-def test_only_the_compiler_imports_numba_and_only_its_package_llvmlite():
+def test_one_module_imports_numbas_private_parts_and_none_llvmlites():
     def importers(library):
         pattern = re.compile(rf"^\s*(from|import) {library}\b", re.MULTILINE)
         return {name for name, path in MODULES.items() if pattern.search(path.read_text("utf-8"))}
 
-    assert importers("numba") == {"jit.compiler"}
+    assert importers(r"numba\.\w+") == {"jit.compiler"}
+    assert importers("numba") == {"jit.compiler", "jit.arguments"}
     assert {name.partition(".")[0] for name in importers("llvmlite")} == {"jit"}
     assert not importers(r"llvmlite\.binding\.\w+")  # its public names are all in `binding`

@@ -1,4 +1,4 @@
-"""From Python to LLVM's language, by numba. All our use of numba is here, private parts included.
+"""From Python to LLVM's language, by numba. All our use of its private parts is here.
 
 Left to itself, numba makes optimised machine code of every helper, and again of every caller with
 its helpers inside. Here a function is only translated, once, and `assemble` does the rest. None of
@@ -16,7 +16,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
-from numba import extending, from_dtype, types
+from numba import extending, types
 from numba.core import (
     bytecode,
     callconv,
@@ -36,9 +36,10 @@ from numba.core.runtime import rtsys
 from numba.core.targetconfig import ConfigStack
 from numba.np.numpy_support import as_dtype
 
-from streamseg.jit.gateway import BYTE, INNER, INT, POINTER, WORD, gateway, offsets, word, word_at
+from streamseg.jit.arguments import Held, parts, promise, type_of, widened
+from streamseg.jit.gateway import INNER, INT, POINTER, gateway, word_at
 from streamseg.jit.helpers import prefetch
-from streamseg.jit.kinds import Array, Kind, Tuple
+from streamseg.jit.kinds import Kind, Tuple
 from streamseg.jit.machine import Code, assemble
 
 _PASSES = (
@@ -61,12 +62,18 @@ _NUMBERS = count()
 
 def compile_kernel(function: Callable[..., Any], arguments: Tuple) -> Code:
     with global_compiler_lock:
-        unit = _unit(function, tuple(map(_type_of, arguments.parts)))
+        unit = _unit(function, tuple(map(type_of, arguments.parts)))
         library = _Library()
         with unit.context.push_code_library(library):
             library.add_ir_module(_inner(unit, arguments))
         library.add_ir_module(gateway(arguments, _kind_of(unit.signature.return_type)))
         return assemble(reversed(library.modules))  # the linker drops what nothing calls yet
+
+
+def _kind_of(answer: Any) -> Kind:
+    if isinstance(answer, types.BaseAnonymousTuple):
+        return Tuple(None, tuple(as_dtype(types.unliteral(each)) for each in answer))
+    return None if answer == types.none else as_dtype(types.unliteral(answer))
 
 
 def _inner(unit: "_Unit", arguments: Tuple) -> Any:
@@ -75,15 +82,13 @@ def _inner(unit: "_Unit", arguments: Tuple) -> Any:
     kind = ir.FunctionType(INT, [POINTER, callconv.excinfo_ptr_t.as_pointer(), POINTER])
     builder = _begun(ir.Function(context.create_module(INNER), kind, INNER), "noinline")
     answered, _, given = builder.function.args
-    _promise(given, arguments)
-    answer = unit.call(
-        builder, [_part(context, builder, arguments, given, i) for i in range(len(arguments.parts))]
-    )
+    promise(given, arguments)
+    answer = unit.call(builder, parts(context, builder, arguments, given))
     numbers = [(returns, answer)] if returns != types.none else []
     if isinstance(returns, types.BaseTuple):
         numbers = [*zip(returns, cgutils.unpack_tuple(builder, answer), strict=True)]
     for place, (own, number) in enumerate(numbers):
-        wide = context.cast(builder, number, own, _widened(own))
+        wide = context.cast(builder, number, own, widened(own))
         builder.store(wide, word_at(builder, answered, place, wide.type))
     builder.ret(callconv.RETCODE_OK)
     return builder.module
@@ -173,8 +178,8 @@ class _Unit:
             def extract_function_arguments(self) -> None:
                 self.fnargs = self.function.args[2:]
                 for own, value in zip(state.args, self.fnargs, strict=True):
-                    if isinstance(own, _Held) and not unit._is_inline:
-                        _promise(value, own.kind)
+                    if isinstance(own, Held) and not unit._is_inline:
+                        promise(value, own.kind)
 
         typed = state.func_ir, state.typemap, state.return_type, state.calltypes
         described = funcdesc.PythonFunctionDescriptor.from_specialized_function(
@@ -292,87 +297,6 @@ def _cannot_raise(operation: Any, takes: Any) -> bool:
     return numbers + sum(axis == types.slice2_type for axis in axes) == len(axes)
 
 
-class _Held(types.NamedTuple):  # type: ignore[misc]
-    """A named tuple of arrays that came from Python, held by the address where the gateway laid it.
-
-    numba would copy all of it at every call. A function cannot mix it with one made in a kernel.
-    """
-
-    kind: Tuple
-
-
-@cache
-def _type_of(kind: Kind) -> Any:
-    if isinstance(kind, Array):
-        order = "C" if kind.contiguous else "A"
-        return types.Array(from_dtype(kind.dtype), kind.dimensions, order, not kind.writable)
-    if not isinstance(kind, Tuple):
-        return types.none if kind is None else from_dtype(kind)
-    own = types.BaseTuple.from_types([*map(_type_of, kind.parts)], kind.named)
-    if isinstance(own, types.NamedTuple) and any(isinstance(p, Array | Tuple) for p in kind.parts):
-        own = _Held(own.types, kind.named)
-        own.kind = kind
-    return own
-
-
-def _kind_of(answer: Any) -> Kind:
-    if isinstance(answer, types.BaseAnonymousTuple):
-        return Tuple(None, tuple(as_dtype(types.unliteral(each)) for each in answer))
-    return None if answer == types.none else as_dtype(types.unliteral(answer))
-
-
-def _widened(number: Any) -> Any:
-    """The type in which a number passes the gateway."""
-    return types.float64 if isinstance(number, types.Float) else types.int64
-
-
-def _promise(address: Any, kind: Tuple) -> None:
-    """Tell LLVM that a tuple's parts never change, and can be read early, as before a loop."""
-    address.add_attribute("noalias")
-    address.attributes.dereferenceable, address.attributes.align = 8 * offsets(kind.parts)[-1], 8
-
-
-def _part(context: Any, builder: Any, whole: Tuple, start: Any, place: int) -> Any:
-    """One part of a tuple that the gateway has laid out from `start`."""
-    kind, address = whole.parts[place], word_at(builder, start, offsets(whole.parts)[place], BYTE)
-    own = _type_of(kind)
-    if isinstance(own, _Held):
-        return address
-    if isinstance(kind, Tuple):
-        parts = [_part(context, builder, kind, address, i) for i in range(len(kind.parts))]
-        return context.make_tuple(builder, own, parts)
-    if isinstance(kind, Array):
-        return _array(context.data_model_manager[own], builder, kind, address)
-    if kind is None:
-        return context.get_dummy_value()
-    number = word(builder, address, 0, context.get_value_type(_widened(own)))
-    if own == types.boolean:
-        return builder.trunc(number, cgutils.bool_t)
-    return context.cast(builder, number, _widened(own), own)
-
-
-def _array(model: Any, builder: Any, kind: Array, address: Any) -> Any:
-    place, members = model.get_field_position, [member(None) for member in model.get_value_type()]
-    members[place("itemsize")] = WORD(kind.dtype.itemsize)
-    data = word(builder, address, 0, members[place("data")].type)
-    array = builder.insert_value(model.get_value_type()(members), data, place("data"))
-    items = WORD(1)
-    for axis in range(kind.dimensions):
-        length, stride = (word(builder, address, 1 + 2 * axis + i, WORD) for i in range(2))
-        array = builder.insert_value(array, length, [place("shape"), axis])
-        array = builder.insert_value(array, stride, [place("strides"), axis])
-        items = builder.mul(items, length)
-    return builder.insert_value(array, items, place("nitems"))
-
-
-def _field(context: Any, builder: Any, own: _Held, address: Any, name: str) -> Any:
-    return _part(context, builder, own.kind, address, own.fields.index(name))
-
-
-def _item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return _part(context, builder, signature.args[0].kind, *values)
-
-
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, values[0]).data
     index = context.cast(builder, values[1], signature.args[1], types.intp)
@@ -398,9 +322,6 @@ _typeof = extending.typeof_impl
 _typeof.register(FunctionType, partial(_type_of_function, _typeof.dispatch(FunctionType)))
 lower_constant(_Helper)(lambda context, *_: context.get_dummy_value())
 extending.register_model(_Helper)(extending.models.OpaqueModel)
-extending.register_model(_Held)(extending.models.OpaqueModel)
-extending.lower_getattr_generic(_Held)(_field)
-extending.lower_builtin("static_getitem", _Held, types.IntegerLiteral)(_item)
 extending.type_callable(prefetch)(lambda _: lambda array, index: types.none)
 extending.lower_builtin(prefetch, types.Array, types.Integer)(_prefetch)
 
