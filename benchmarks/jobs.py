@@ -25,7 +25,6 @@ class Job(NamedTuple):
 _RUN = "corpus='tagged.txt', learners=['lm', 'multicue']"
 _FLAGS = "--corpus tagged.txt --learner lm --learner multicue"
 _FIVE = ["tp", "dps", "parser", "puddle", "lm"]
-_FITTED = "dps:profile=textbook"
 
 GROWING = {
     "`run --log`": Job(f"run {_FLAGS} --log out", f"run({_RUN}, log='out')"),
@@ -62,7 +61,6 @@ FIXED = {
     "`lab saffran1996`, five learners": Job(
         f"lab saffran1996 --learner {' --learner '.join(_FIVE)}", f"lab('saffran1996', {_FIVE})"
     ),
-    "`lab frank2010 --fit`, `dps`": Job(f"lab frank2010 --learner {_FITTED} --fit", None),
     "`sweep`, 100 runs of `multicue` on BR": Job(
         "sweep --corpus br --learner multicue --order shuffled --seeds 100 --out out", None
     ),

@@ -189,18 +189,17 @@ def _call(call: str, folder: Path) -> None:
 
 def growth(time_at: Callable[[int], Figure], allowed: float, largest: int) -> list[str]:
     """Three cells: the seconds at FIRST, what each tenfold step cost, and the last megabytes."""
-    size, figures = FIRST, [time_at(FIRST)]
-    while (size := 10 * size) <= largest and _expected(figures) <= allowed:
+    size, figures = FIRST, [time_at(TINY), time_at(FIRST)]
+    while (size := 10 * size) <= largest and _expected(*figures[-2:]) <= allowed:
         figures.append(time_at(size))
-    steps = [f"{after.seconds / before.seconds:.1f}" for before, after in pairwise(figures)]
-    steps = steps or [f"({figures[0].seconds / time_at(TINY).seconds:.1f})"]
-    return [_seconds(figures[0].seconds), ", ".join(steps), f"{figures[-1].megabytes:,.0f}"]
+    first, *steps = (f"{after.seconds / before.seconds:.1f}" for before, after in pairwise(figures))
+    peak = f"{figures[-1].megabytes:,.0f}"
+    return [_seconds(figures[1].seconds), ", ".join(steps) or f"({first})", peak]
 
 
-def _expected(figures: list[Figure]) -> float:
+def _expected(before: Figure, last: Figure) -> float:
     """The seconds of the next size. What the last step did not multiply is start-up."""
-    last, before = figures[-1].seconds, figures[-2].seconds if figures[1:] else 0.0
-    return last + 10 * (last - before)
+    return last.seconds + 10 * (last.seconds - before.seconds)
 
 
 def _seconds(seconds: float) -> str:
