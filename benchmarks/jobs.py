@@ -72,8 +72,7 @@ FIXED = {
 def learner_specs() -> list[str]:
     from streamseg.learners.registry import BUILT_IN
 
-    specs = [f"{name}:{LESS_EFFORT[name]}" if name in LESS_EFFORT else name for name in BUILT_IN]
-    return [*specs, *VARIANTS]
+    return [f"{name}:{LESS_EFFORT[name]}" if name in LESS_EFFORT else name for name in BUILT_IN]
 
 
 def unmeasured() -> list[str]:

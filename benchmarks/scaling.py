@@ -21,7 +21,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from jobs import FIXED, GROWING, learner_specs, unmeasured
+from jobs import FIXED, GROWING, VARIANTS, learner_specs, unmeasured
 from measuring import STREAMSEG, measure, print_table
 
 TINY, FIRST = 1000, 10_000
@@ -212,7 +212,7 @@ def _columns(first: str, *groups: str) -> list[str]:
 
 def learner_table(options: argparse.Namespace) -> None:
     def rows() -> Iterator[list[str]]:
-        for spec in _chosen(learner_specs(), options):
+        for spec in _chosen([*learner_specs(), *VARIANTS], options):
             times = (partial(time_learner, spec, kind) for kind in KINDS)
             yield [f"`{spec}`", *(c for each in times for c in _growth(each, "learner", options))]
 
