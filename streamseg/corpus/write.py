@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -180,6 +181,7 @@ def _ages(part: Utterances) -> Floats:
     return np.zeros(len(part)) if part.ages is None else part.ages
 
 
+@lru_cache(256)  # a recording's rows share theirs
 def _figure(value: float) -> str:
     return "" if math.isnan(value) else f"{value:.12g}"
 

@@ -31,7 +31,12 @@ def initial_onsets(stretches: Utterances, vowels: Bools) -> Onsets:
         starts = part.offsets[:-1]
         first = nuclei[np.searchsorted(nuclei, starts)]
         has_vowel = first < part.offsets[1:]
-        onsets.update(runs(part.units, starts[has_vowel], first[has_vowel]))
+        starts, first = starts[has_vowel], first[has_vowel]
+        # Most onsets have one consonant or none, and need not be looked at one by one.
+        sizes = first - starts
+        onsets.update(unit.tobytes() for unit in np.unique(part.units[starts[sizes == 1]]))
+        onsets.update([b""] * bool((sizes == 0).any()))
+        onsets.update(runs(part.units, starts[sizes > 1], first[sizes > 1]))
     return onsets
 
 

@@ -84,7 +84,8 @@ class Draft:
         if file := transcript.tiers.get("pieces"):
             pieces = Spool(with_morphemes(pieces, inventory, transcript, file))
         if stress := transcript.tiers.get("stress"):
-            pieces = Stage(partial(_with_stress, Spellings(stress.words)), pieces, stress.passages)
+            digits = Spellings.of_words(stress.words)
+            pieces = Stage(partial(_with_stress, digits), pieces, stress.passages)
             inventory = msgspec.structs.replace(inventory, stressed=True)
         lengths: Iterable[Ints] = map(forms.lengths, transcript.passages)
         if settings.unit == "syllable":

@@ -19,15 +19,23 @@ EXCERPT = 20
 """Characters shown on each side of a difference."""
 
 
-class Spellings:
-    """Distinct words as code points. They are decomposed, so that the same text has the same
-    characters however it is cut."""
+def code_points(text: str) -> Units:
+    """Decomposed, so that the same text has the same characters however it is cut."""
+    decomposed = unicodedata.normalize("NFD", text)
+    return np.frombuffer(decomposed.encode("utf-32-le", "surrogatepass"), np.int32)
 
-    def __init__(self, words: Sequence[str]) -> None:
-        words = [unicodedata.normalize("NFD", word) for word in words]
-        self.sizes = np.array(list(map(len, words)), np.int64)
-        self._starts = offsets_of(self.sizes)
-        self._points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.int32)
+
+class Spellings:
+    """Words of these sizes, whose code points are laid end to end."""
+
+    def __init__(self, points: Units, sizes: Ints) -> None:
+        self._points, self.sizes, self._starts = points, sizes, offsets_of(sizes)
+
+    @classmethod
+    def of_words(cls, words: Sequence[str]) -> "Spellings":
+        # No word has a NUL, so one after each keeps its accents from those of the next.
+        points = code_points("\0".join([*words, ""]))
+        return cls(points[points != 0], np.diff(np.flatnonzero(points == 0), prepend=-1) - 1)
 
     def of(self, tokens: Units) -> Units:
         return self._points[ranges(self._starts[tokens], self.sizes[tokens])]
@@ -78,7 +86,7 @@ class Characters:
 
 def characters_of(text: Transcript) -> Iterator[Characters]:
     """Each passage, and then an empty one, by which a longer text is seen to go on."""
-    spellings = Spellings(text.words)
+    spellings = Spellings.of_words(text.words)
     for span, passage in placed(text.passages):
         yield Characters(passage, spellings, text.names, span.start)
     yield Characters(text.passages[0].part(0, 0), spellings, text.names, len(text))

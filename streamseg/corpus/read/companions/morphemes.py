@@ -34,7 +34,7 @@ def with_morphemes(
     tagged = not _WORD_TAGS.isdisjoint(file.words)  # then spaces part phones, not morphemes
     file = file.rewrite(_marked(file.words, inventory))
     texts, symbols = characters_of(_between_tags(file) if tagged else file), inventory.symbols
-    spellings, places, rows, before = Spellings(symbols), numbering(), list[str](), 0
+    spellings, places, rows, before = Spellings.of_words(symbols), numbering(), list[str](), 0
     for phones, passage in zip(pieces, corpus.passages, strict=True):
         spelt = passage.replace(tokens=phones.units, counts=phones.lengths)
         units = Characters(spelt, spellings, corpus.names, before)

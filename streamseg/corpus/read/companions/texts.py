@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, compress, islice
+from itertools import chain, compress, count, islice, tee
+from operator import itemgetter
 
 import numpy as np
 
@@ -14,16 +15,15 @@ from streamseg.corpus.read.companions.characters import (
     characters_of,
     check_in_step,
     check_same_text,
+    code_points,
     first_difference,
 )
 from streamseg.corpus.read.files import File, TextFiles, shown
 from streamseg.corpus.read.passage import Passage
-from streamseg.corpus.read.transcriber import Transcriber, Unsplit, transcribe
+from streamseg.corpus.read.transcriber import transcribe
 from streamseg.corpus.read.transcript import Transcript
 from streamseg.corpus.storage import pieces
 from streamseg.errors import InputError
-
-_LINES_AT_ONCE = 1000
 
 
 def read_text(path: str, files: TextFiles) -> Transcript:
@@ -41,28 +41,39 @@ def read_characters(
 
     No word is kept from one passage to the next, as a learner may have made up millions.
     """
+    lines: Iterator[str]
     if isinstance(source, str | os.PathLike):
         name, blocks = shown(os.fspath(source)), files.blocks(os.fspath(source))
         lines = chain.from_iterable(block.lines for block in blocks)
     else:
         name = role
-        lines = chain(line.lstrip("\ufeff").replace("\0", "\ufffd") for line in source)
-    read = before = 0
-    while True:
-        transcriber, room = Transcriber(), pieces.PIECE_UTTERANCES
-        transcriber.add(name, (), ())
-        while some := list(islice(lines, min(room, _LINES_AT_ONCE))):
-            filled = list(map(str.strip, some))
-            numbers = list(compress(range(read + 1, (read := read + len(some)) + 1), filled))
-            transcriber.add(name, numbers, Unsplit(list(filter(None, filled))))
-            room -= len(numbers)
-        text = transcriber.finish()
-        if not before + len(text):
+        lines = (
+            line.lstrip("\ufeff").replace("\n", " ").replace("\0", "\ufffd") for line in source
+        )
+    lines, tests = tee(lines)
+    filled, size = compress(enumerate(lines, 1), map(str.strip, tests)), pieces.PIECE_UTTERANCES
+    for before in count(0, size):
+        some = list(islice(filled, size))
+        if not (some or before):
             raise _empty(name)
-        yield Characters(text.passages[0], Spellings(text.words), text.names, before)
-        if room:
+        yield Characters(*_between_spaces(some), [name], before)
+        if len(some) < size:
             return
-        before += len(text)
+
+
+def _between_spaces(lines: list[tuple[int, str]]) -> tuple[Passage, Spellings]:
+    """Numbered lines, in which each token is a word of its own."""
+    points = code_points("\n".join([*map(itemgetter(1), lines), ""]))
+    is_space = np.zeros(points.max(initial=0) + 1, bool)
+    is_space[points] = True
+    is_space[is_space] = [chr(point).isspace() for point in np.flatnonzero(is_space)]
+    letters = ~is_space.take(points)
+    starts, ends = np.flatnonzero(np.diff(letters, prepend=False)).reshape(-1, 2).T
+    counts = np.diff(starts.searchsorted(np.flatnonzero(points == ord("\n"))), prepend=0)
+    numbers = np.fromiter(map(itemgetter(0), lines), np.int64)
+    columns = {"files": np.zeros_like(numbers), "lines": numbers}
+    passage = Passage(np.arange(len(starts), dtype=np.int32), counts, columns)
+    return passage, Spellings(points[letters], ends - starts)
 
 
 def _empty(name: str) -> InputError:
