@@ -43,7 +43,7 @@ def entries() -> dict[str, Listing]:
 
 
 def find(name: str) -> Listing | None:
-    return entries().get(name)
+    return None if "." in name else entries().get(name)  # no name has a dot, and parsing is slow
 
 
 def entry_of(name: str) -> Listing:
