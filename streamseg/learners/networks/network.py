@@ -4,7 +4,6 @@ The input has two halves, each as wide as the hidden layer and as the code of on
 """
 
 from itertools import count
-from math import exp
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -105,6 +104,24 @@ def copy_nodes(source: Floats, nodes: Floats) -> None:
         nodes[node] = source[node]
 
 
+@inline
+def tanh(x: float) -> float:
+    """By arithmetic alone. Systems' `exp` differ in the last digit, which training magnifies.
+
+    >>> import math
+    >>> max(abs(tanh(x) - math.tanh(x)) for x in np.linspace(-30, 30, 999).tolist()) < 1e-14
+    True
+    """
+    y = min(max(x, -20.0), 20.0) / 32
+    square = y * y
+    even = 1 + square * (5 / 44 + square * (1 / 792 + square * (1 / 665280)))
+    odd = y * (1 / 2 + square * (1 / 66 + square * (1 / 15840)))
+    up, down = even + odd, even - odd  # Padé's fraction for exp(y)
+    for _ in range(6):
+        up, down = up * up, down * down
+    return (up - down) / (up + down)
+
+
 @routine
 def _activate(layer: Layer, below: Floats, nodes: Floats) -> None:
     for j in range(len(nodes)):
@@ -114,7 +131,7 @@ def _activate(layer: Layer, below: Floats, nodes: Floats) -> None:
         for j in range(len(nodes)):
             nodes[j] += activation * weights[j]
     for j in range(len(nodes)):
-        nodes[j] = 1 - 2 / (exp(2 * nodes[j]) + 1)  # tanh, at a third of the library's cost
+        nodes[j] = tanh(nodes[j])
 
 
 @inline
