@@ -53,7 +53,7 @@ def pairings(options: argparse.Namespace) -> Iterator[Pairing]:
 
     if options.wordseg:
         yield Pairing("tp:batch=true", python("wordseg.algos.tp"))
-        yield Pairing("dibs:batch=true,supervised=true", python("wordseg.algos.dibs -T tagged.txt"))
+        yield Pairing("dibs:batch=true,prior=0.2744", python("wordseg.algos.dibs -T tagged.txt"))
         yield Pairing("puddle", python("wordseg.algos.puddle -f 1"))
     if options.lignos:
         java = ["java", "-cp", options.lignos, "edu.upenn.ircs.lignos.cats.Segment"]
