@@ -40,7 +40,7 @@ def measure(command: Sequence[object], terminal: bool = False, **options: Any) -
         errors.seek(0)
         if process.returncode:
             raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
         return Cost(wall, usage.ru_utime + usage.ru_stime, megabytes, output.read().decode())
 
 

@@ -1,31 +1,23 @@
-"""Times the readers and writers: python benchmarks/reading.py [--commands] [UTTERANCES] [CASE]...
+"""Made-up corpora in every format, and the peak memory of whole commands on very long ones.
 
-The inputs are made from a seeded Zipfian vocabulary. Each case runs in a process of its own, so
-that its peak memory is its own.
-
-With --commands, whole commands are measured in place of the readers. A case may then name some
-of them, as in `prepared:segment,score`; otherwise it has `run` and `convert`.
+The corpora have a seeded Zipfian vocabulary. A case names a format and some commands, as in
+`prepared:segment,score`.
 """
 
-import resource
+import argparse
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import accumulate, chain, islice, pairwise
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from measuring import STREAMSEG, measure
+from measuring import STREAMSEG, measure, print_table
 
-from streamseg.corpus.read.pipeline import load_corpus
 from streamseg.corpus.settings import CorpusSettings
-from streamseg.corpus.stats import stats_of
-from streamseg.corpus.write import convert
 
 Word = tuple[tuple[str, ...], ...]
 """Syllables of phones."""
@@ -34,13 +26,6 @@ CONSONANTS, VOWELS = "bdfgklmnprstvz", "aeiou"
 IPA = dict(zip(CONSONANTS + VOWELS, [*"bdfɡklmŋpɹsθvʒ", "aɪ", "ɛ", "iː", "oʊ", "ʊ"], strict=True))
 ARPABET = dict(zip(IPA, [*CONSONANTS.upper(), "AA1", "EH0", "IY0", "OW1", "UW2"], strict=True))
 RECORDING_UTTERANCES = 500
-
-
-class Timing(NamedTuple):
-    seconds: float
-    """CPU time."""
-    megabytes: float
-    """The peak memory of the process."""
 
 
 def vocabulary(utterances: int) -> list[Word]:
@@ -244,28 +229,6 @@ READERS = {
         *(syllables, syllables_across_words),
     )
 }
-CASES = (*READERS, "stats", "convert")
-
-
-def _measure(case: str, settings: CorpusSettings, size: int) -> Timing:
-    start = time.process_time()
-    corpus = load_corpus(settings)
-    if case == "stats":
-        stats_of(corpus)
-    elif case == "convert":
-        convert(corpus, f"{settings.source}.csv", "csv")
-    seconds = time.process_time() - start
-    assert corpus.about.length == size
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Timing(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3))
-
-
-def time_case(case: str, size: int) -> Timing:
-    """Read `size` utterances. `stats` and `convert` include reading a tagged file."""
-    with tempfile.TemporaryDirectory() as folder:
-        settings = READERS.get(case, tagged)(Path(folder), size)
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            return process.submit(_measure, case, settings, size).result()
 
 
 def _commands(settings: CorpusSettings, folder: Path) -> dict[str, list[object]]:
@@ -288,20 +251,20 @@ def _commands(settings: CorpusSettings, folder: Path) -> dict[str, list[object]]
     }
 
 
-def time_commands(case: str, size: int) -> Iterator[tuple[str, Timing]]:
-    reader, _, names = case.partition(":")
-    with tempfile.TemporaryDirectory() as folder:
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:  # to keep this one small
-            settings = process.submit(READERS[reader], Path(folder), size).result()
-        for name in (names or "run,convert").split(","):
-            cost = measure(_commands(settings, Path(folder))[name])
-            yield f"{reader}: {name}", Timing(cost.cpu, cost.megabytes * 2**20 / 1e6)
+def rows(cases: list[str], size: int) -> Iterator[list[str]]:
+    for case in cases:
+        reader, _, names = case.partition(":")
+        with tempfile.TemporaryDirectory() as folder:
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:  # to keep this one small
+                settings = process.submit(READERS[reader], Path(folder), size).result()
+            for name in (names or "run,convert").split(","):
+                cost = measure(_commands(settings, Path(folder))[name])
+                yield [f"{reader}: `{name}`", f"{cost.megabytes:,.0f}"]
 
 
 if __name__ == "__main__":
-    arguments = [each for each in sys.argv[1:] if each != "--commands"]
-    whole, utterances = "--commands" in sys.argv, int(arguments[0]) if arguments else 100_000
-    for case in arguments[1:] or (READERS if whole else CASES):
-        rows = time_commands(case, utterances) if whole else [(case, time_case(case, utterances))]
-        for title, timing in rows:
-            print(f"{title:34}{timing.seconds:7.2f} CPU s{timing.megabytes:7.0f} MB", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=["prepared:run,segment,score", "chat"])
+    parser.add_argument("--size", type=int, default=4_000_000, help="utterances")
+    options = parser.parse_args()
+    print_table("Very long files", ["Format and command", "MB"], rows(options.cases, options.size))

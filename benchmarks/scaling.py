@@ -67,7 +67,7 @@ def least(work: Callable[[], object], warm_up: Callable[[], object]) -> Figure:
 
 def _usage() -> Figure:
     own, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    megabytes = own.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = own.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     return Figure(time.process_time() + workers.ru_utime + workers.ru_stime, megabytes)
 
 
