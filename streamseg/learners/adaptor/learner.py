@@ -26,7 +26,7 @@ from streamseg.learners.shared.lexicon import add_words
 from streamseg.learners.shared.trie import Trie, new_trie, with_room
 from streamseg.notices import LEARNER
 
-SWEEPS, CHAINS, BUDGET, MEMORY = 100, 4, 10, 10_000
+SWEEPS, CHAINS, BUDGET, MEMORY = 50, 8, 10, 10_000
 SAMPLES_PER_CHAIN = 100
 SWEEPS_BEFORE_INFERENCE, HEARD_BEFORE_INFERENCE = 3, 1000
 """Inferred at once, the parameters would hold a chain to its first guesses. The 3 is wordseg's."""
@@ -38,13 +38,13 @@ class AdaptorGrammar(CompiledLearner):
     """Learn which pieces of a grammar's trees recur: Johnson & Goldwater (2009).
 
     Its answer is the commonest segmentation among its samples. The published protocol is
-    sweeps=2000,chains=8; the default is much shorter.
+    sweeps=2000,start=prior; the default is much shorter.
 
     grammar: unigram, colloc, syllable, function (Johnson et al. 2014), or a .lt file.
     words: the symbols that count as words, as in Word+FunctionWord. For a file it is by default
         Word, or else Colloc0, with any called WordFun or FuncWord and a number.
-    sweeps: how often each utterance is resampled. By default 100. The later half vote.
-    chains: how many independent samplers vote. By default 4, or 1 with batch=false.
+    sweeps: how often each utterance is resampled. By default 50. The later half vote.
+    chains: how many independent samplers vote. By default 8, or 1 with batch=false.
     start: how the first trees are drawn: from the `counts` so far, as in wordseg, or from the
         `prior` alone. By default counts, but prior for the function grammar.
     batch: if false, it answers each utterance on arrival, then resamples earlier ones. That
