@@ -133,7 +133,8 @@ def _resample(
         q_new, _ = frozen_chance(seating, seating.items, top, last)
         p_new = deposit(seating, seating.items, top, last, 1)
         gain = (p_new - q_new) - (p_old - q_old)
-        if is_new or gain >= 0 or log(uniform(seating.draws)) < gain:
+        # It draws even if sure to accept, or rounding would decide which numbers come next.
+        if is_new or log(uniform(seating.draws)) < gain:
             return first, last
         deposit(seating, seating.items, top, last, -1)
     deposit(seating, desk.trail, 0, count, 1)
