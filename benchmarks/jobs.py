@@ -77,6 +77,7 @@ def learner_specs() -> list[str]:
 
 def unmeasured() -> list[str]:
     """The package's commands, public functions and formats that have no row."""
+    import click
     from reading import READERS
 
     import streamseg
@@ -86,10 +87,11 @@ def unmeasured() -> list[str]:
     jobs = [*GROWING.values(), *FIXED.values()]
     typed = [f"{job.command} " for job in jobs]
     calls = " ".join(str(job.call) for job in jobs).replace("(", "( ").split()
+    context = click.Context(program)
     commands = [
         f"{name} {part}".strip()
-        for name, command in program.commands.items()
-        for part in getattr(command, "commands", [""])
+        for name in program.list_commands(context)
+        for part in getattr(program.get_command(context, name), "commands", [""])
     ]
     readers = [name.partition("_")[0] for name in READERS] + ["csv", "tsv"] * ("table" in READERS)
     return [

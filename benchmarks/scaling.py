@@ -25,7 +25,7 @@ from jobs import FIXED, GROWING, VARIANTS, learner_specs, unmeasured
 from measuring import STREAMSEG, measure, print_table
 
 TINY, FIRST = 1000, 10_000
-ALLOWED = {"learner": 10.0, "reader": 3.0, "job": 4.0}
+ALLOWED = {"learner": 9.0, "reader": 2.0, "job": 3.0}
 """The seconds that one figure may take. With these, a whole run takes about ten minutes."""
 QUICK = 0.2
 """A learner's or reader's figure of fewer seconds is the least of three."""
