@@ -7,11 +7,11 @@ import signal
 import struct
 import sys
 import time
-from pathlib import Path
+from io import FileIO
 
 
 def screen():
-    with Path("CONOUT$").open("r+b", buffering=0) as console:
+    with FileIO("CONOUT$", "r+") as console:
         text, length = ctypes.create_unicode_buffer(2**15), ctypes.c_ulong()
         system.ReadConsoleOutputCharacterW(handle(console), text, 2**15, 0, ctypes.byref(length))
         return text[: length.value]
@@ -20,7 +20,7 @@ def screen():
 def keys(typed):
     # An INPUT_RECORD each: a key event, key down, once, no key codes, the character, no Shift.
     events = b"".join(struct.pack("<HxxiHHHHI", 1, 1, 1, 0, 0, ord(key), 0) for key in typed)
-    with Path("CONIN$").open("r+b", buffering=0) as console:
+    with FileIO("CONIN$", "r+") as console:
         system.WriteConsoleInputW(
             handle(console), events, len(typed), ctypes.byref(ctypes.c_ulong())
         )
