@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 from support.corpus_views import digits, notes, said, vowels, words
 
+from streamseg.corpus.phonology.pronunciation.espeak import _voices
 from streamseg.errors import InputError
 
 DICTIONARY = """\
@@ -110,9 +113,24 @@ def test_without_either_letters_are_the_units(read):
 @pytest.fixture
 def espeak():
     backend = pytest.importorskip("phonemizer.backend").EspeakBackend
-    if not backend.is_available():
+    try:
+        _voices()
+    except InputError:
         pytest.skip("needs espeak-ng")
     return backend
+
+
+def test_espeak_is_found_where_its_windows_installer_puts_it(espeak, tmp_path, monkeypatch):
+    real = espeak("en-us")._espeak.library_path
+    monkeypatch.delenv("PHONEMIZER_ESPEAK_LIBRARY", raising=False)
+    monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
+    (installed := tmp_path / "eSpeak NG" / "libespeak-ng.dll").parent.mkdir()
+    shutil.copy(real, installed)
+    try:
+        espeak.set_library(str(tmp_path / "absent"))
+        assert "en-us" in _voices.__wrapped__() and espeak.library() == str(installed)
+    finally:
+        espeak.set_library(str(real))
 
 
 def test_espeak_never_fuses_words(read, espeak):
