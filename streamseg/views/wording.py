@@ -49,6 +49,15 @@ def percent(score: float | None) -> str:
     return "-" if score is None else f"{100 * score:.1f}"
 
 
+def amount(count: int, noun: str) -> str:
+    """A count with its noun.
+
+    >>> amount(1, "word"), amount(2000, "word")
+    ('1 word', '2,000 words')
+    """
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
 def block_size(block: Span) -> str:
     return format_clock(block.amount) if block.timed else f"{block.amount:,.0f}"
 
@@ -70,7 +79,8 @@ def corpus_notes(about: About) -> list[str]:
     """What the user must know about how the corpus was read."""
     notes = list(about.notes)
     if about.left_out:
-        notes.append(f"Left out {sum(about.left_out.values()):,} utterances ({reasons(about)}).")
+        left_out = amount(sum(about.left_out.values()), "utterance")
+        notes.append(f"Left out {left_out} ({reasons(about)}).")
     if about.unknown_words:
         words = ", ".join(f"{word} ({n:,})" for word, n in list(about.unknown_words.items())[:10])
         notes.append(f"Commonest unknown words: {words}.")
@@ -79,7 +89,7 @@ def corpus_notes(about: About) -> list[str]:
 
 def extent(summary: Summary) -> str:
     """How much was heard."""
-    facts = [f"{summary.utterances:,} utterances", f"{summary.words:,} words"]
+    facts = [amount(summary.utterances, "utterance"), amount(summary.words, "word")]
     facts.append(f"clock {format_clock(summary.time)}")
     if summary.ages:
         facts.append("age " + " to ".join(map(format_age, summary.ages)))
@@ -92,4 +102,5 @@ def ending(summary: Summary) -> str:
         "interrupted": "the run was interrupted",
         "failed": f"the run failed ({summary.trailer.problem})",
     }.get(summary.trailer.status, "the log stops short")
-    return f"This run is incomplete: {why}. The scores cover {summary.utterances:,} utterances."
+    scored = amount(summary.utterances, "utterance")
+    return f"This run is incomplete: {why}. The scores cover {scored}."

@@ -17,7 +17,7 @@ from streamseg.views.terminal.dashboard.layout import Margin, Section, laid_out
 from streamseg.views.terminal.dashboard.news import Lately, News
 from streamseg.views.terminal.progress import Position
 from streamseg.views.text import plain
-from streamseg.views.wording import corpus_line
+from streamseg.views.wording import amount, corpus_line
 
 COLOURS = ("cyan", "magenta", "blue", "green", "yellow", "red")
 TURN_SECONDS = 3.0
@@ -122,7 +122,8 @@ class Board:
             known = {word: gloss for word, gloss in known.items() if gloss.spelling}
         self._legible = {word: known.get(word) or glosses().of(word) for word in distinct}
         shown = {news: [self._legible[word] for word in words] for news, words in listed.items()}
-        when = self._taken() if remembered else f" (last {_utterances(len(lately.utterances))})"
+        span = amount(len(lately.utterances), "utterance")
+        when = self._taken() if remembered else f" (last {span})"
         return sections.word_section(margin, shown, bool(remembered), when)
 
     def _taken(self) -> str:
@@ -131,7 +132,7 @@ class Board:
         if afters in ([], [self.position.heard]):
             return ""
         earlier = "".join(f"{after:,} and " for after in afters[:-1])
-        return f" (after {earlier}{_utterances(afters[-1])})"
+        return f" (after {earlier}{amount(afters[-1], 'utterance')})"
 
     def _title(self, width: int) -> Text:
         """A long name loses its start, so that the marks after it stay in view."""
@@ -147,7 +148,3 @@ class Board:
         cells = max(width - max(len(str(position)) + 1, 60), 4)
         done = min(cells, cells * position.heard // position.total)
         return Text.assemble(("━" * done, "green"), ("╌" * (cells - done), "dim"), f" {position}")
-
-
-def _utterances(count: int) -> str:
-    return f"{count:,} utterance" + "s" * (count != 1)
