@@ -23,7 +23,7 @@ def test_inputs_are_sent_once_and_again_to_a_worker_that_was_replaced(monkeypatc
         def shutdown(self, kill_workers):
             pass
 
-    monkeypatch.setattr(cores, "_new_pool", Pool)
+    monkeypatch.setattr(cores._Core, "_new_pool", Pool)
     monkeypatch.setattr(cores, "_last_inputs", [])
     monkeypatch.setattr(cores, "perform", lambda job, inputs=None: [inputs or job.inputs])
     wanted = ["a", "a", "a", "a", "b", None, "b"]

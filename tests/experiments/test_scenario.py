@@ -63,7 +63,8 @@ def test_decay_speeds_recovery_from_a_change_of_language():
 
 
 def test_a_scenario_can_say_all_that_flags_can():
-    flags = {option.name for option in command.run.params} - {"scenario", "force", "as_json"}
+    not_settings = {"scenario", "force", "as_json", "paused"}
+    flags = {option.name for option in command.run.params} - not_settings
     tables = (Scenario, CorpusSettings, Timing)
     assert flags <= {name for table in tables for name in table.__struct_fields__}
     assert flags >= set(Timing.__struct_fields__)
