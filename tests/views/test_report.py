@@ -90,6 +90,7 @@ def test_a_log_gives_every_section_and_its_own_scores(logged):
     assert (
         page.row("lm", 4)[0]
         .replace("·", "")
+        .partition(":")[2]  # after the spelling
         .startswith(f" {worst['gold']} → {worst['answer']}{worst['count']}")
     )
     assert page.row("random oracle")
@@ -256,7 +257,7 @@ def test_no_figure_goes_over_a_file_that_a_sweeps_report_reads(tmp_path):
     (corpus := tmp_path / "corpus.html").write_text("ab c\nc ab\n" * 10)
     settings = {"corpus": {"source": corpus, "format": "characters"}}
     done = streamseg.sweep(settings, tmp_path / "out", learners="random", jobs=1)
-    (tmp_path / "word-f.svg").symlink_to(done.file(done.cells[0], 0))
+    (tmp_path / "word-f.svg").hardlink_to(done.file(done.cells[0], 0))
     for out, more in [(corpus, {}), (tmp_path / "a.html", {"figures": tmp_path})]:
         with pytest.raises(InputError, match="own input"):
             streamseg.report(done.path, out, force=True, **more)
