@@ -25,11 +25,12 @@ def type_of(kind: Kind) -> Any:
         return types.Array(from_dtype(kind.dtype), kind.dimensions, order, not kind.writable)
     if not isinstance(kind, Tuple):
         return types.none if kind is None else from_dtype(kind)
-    own = types.BaseTuple.from_types([*map(type_of, kind.parts)], kind.named)
-    if isinstance(own, types.NamedTuple) and any(isinstance(p, Array | Tuple) for p in kind.parts):
-        own = Held(own.types, kind.named)
-        own.kind = kind
-    return own
+    members = [*map(type_of, kind.parts)]
+    if kind.named and any(isinstance(part, Array | Tuple) for part in kind.parts):
+        held = Held(members, kind.named)
+        held.kind = kind
+        return held
+    return types.BaseTuple.from_types(members, kind.named)
 
 
 def widened(number: Any) -> Any:
