@@ -1,7 +1,7 @@
 """From a scenario's corpora and languages to the stream that its learners hear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -131,12 +131,14 @@ def _reached(corpora: list[Corpus], steps: Sequence[Transform], seeds: Seeds) ->
 
 def _as_heard(corpus: Corpus, places: Places, timing: Timing, drawn_from: bool) -> Corpus:
     """The corpus with durations, as if its files held only the utterances that are heard."""
-    if corpus.only is None or (isinstance(places, int) and places == corpus.about.length):
+    # The stream must not keep alive all that the corpus was made from.
+    only, corpus = corpus.only, replace(corpus, only=None)
+    if only is None or (isinstance(places, int) and places == corpus.about.length):
         return with_durations(corpus, timing)
     heard = flags_of(places, corpus.counted("limit"))
     if heard.all() or not heard.any():
         return with_durations(corpus, timing)
-    narrowed = with_durations(corpus.only(heard), timing)
+    narrowed = with_durations(only(heard), timing)
     if not drawn_from:
         return narrowed
     chosen, durations = np.flatnonzero(heard), None

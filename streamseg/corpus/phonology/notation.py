@@ -1,5 +1,6 @@
 """How a line is cut into words, and a written word into syllables and phones."""
 
+import sys
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, pairwise, repeat
@@ -53,7 +54,8 @@ class Notation(NamedTuple):
             if found := self._phones(unicodedata.normalize("NFC", syllable)):
                 phones += found
                 ends += [False] * (len(found) - 1) + [True]
-        word = Word(tuple(phones), None, tuple(ends) if marked else None)
+        # A large vocabulary would otherwise hold each phone's text a hundred thousand times.
+        word = Word(tuple(map(sys.intern, phones)), None, tuple(ends) if marked else None)
         return _without_stress_marks(word) if "ˈ" in written or "ˌ" in written else word
 
     def _phones(self, syllable: str) -> list[str]:
