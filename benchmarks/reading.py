@@ -229,6 +229,11 @@ READERS = {
         *(syllables, syllables_across_words),
     )
 }
+CASES = (
+    *("prepared:run,segment,score", "chat:run,python,convert"),
+    *("tagged:log,syllables,shuffled,convert", "characters_and_stress:run", "dotted:run"),
+    *("text:run", "table", "childes_db:run"),
+)
 
 
 def _commands(settings: CorpusSettings, folder: Path) -> dict[str, list[object]]:
@@ -264,7 +269,7 @@ def rows(cases: list[str], size: int) -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=["prepared:run,segment,score", "chat"])
+    parser.add_argument("cases", nargs="*", default=CASES)
     parser.add_argument("--size", type=int, default=4_000_000, help="utterances")
     options = parser.parse_args()
     print_table("Very long files", ["Format and command", "MB"], rows(options.cases, options.size))
