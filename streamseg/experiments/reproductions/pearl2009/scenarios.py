@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from streamseg.corpus.phonology.alphabets import FIXED_SYMBOLS
 from streamseg.experiments.scenario import load_scenario
 from streamseg.learners.spec import spec_of
 
@@ -13,12 +14,15 @@ SYLLABIFICATIONS = ("word", "utterance")
 
 def scenarios(quick: bool) -> dict[str, dict[str, Any]]:
     ideal = _shipped("ideal")
+    # Every size has the whole corpus's phones, though a small one does not hear them all.
+    every_phone = {"source": "br", "inventory": sorted(FIXED_SYMBOLS["br"])}
+    part = ideal | {"corpus": every_phone, "holdout": 0.1}
     full = {
         "learners": _with_corrected(_shipped("learners")),
         "ideal": ideal,
         "ideal-shuffled": ideal | {"transforms": ["shuffle"]},
         "ideal-half": ideal | {"limit": ideal["block"]},
-        **{f"ideal-{size}": ideal | {"holdout": 0.1, "train_limit": size} for size in SIZES},
+        **{f"ideal-{size}": part | {"train_limit": size} for size in SIZES},
         "decay": _with_corrected(_shipped("decay")),
         "input": _with_corrected(_shipped("input")),
         "samples": _shipped("samples"),
