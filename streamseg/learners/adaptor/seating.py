@@ -5,7 +5,7 @@ gathers the tables of one symbol and string. Nothing is freed until `tidied` is 
 """
 
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, SupportsInt
 
 import numpy as np
 
@@ -79,7 +79,7 @@ def new_seating(unfolding: Unfolding, draws: Draws) -> Seating:
 
 
 @inline
-def signed(number: float) -> int:
+def signed(number: SupportsInt) -> int:
     """Fields are unsigned so that indexing by them is quick, but mixed sums would be floats."""
     return np.int64(number)  # type: ignore[return-value]
 
