@@ -2,6 +2,7 @@
 and kernels do not check their indices."""
 
 import math
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -25,6 +26,14 @@ _PER_UTTERANCE = {
 _LATEST = 1e15  # seconds or days; it keeps every clock and age printable
 
 
+class _Settings(msgspec.Struct):
+    """Those of a logged scenario that a replay acts on."""
+
+    corpus: dict[str, Any] | None = None
+    by: str | list[str] | None = None
+    function_words: str | list[str] | None = None
+
+
 def _require(holds: object, what: str) -> None:
     if not holds:
         raise ValueError(f"it has {what}")
@@ -40,6 +49,7 @@ class Validator:
         _require(inventory.vowels is None or len(inventory.vowels) == self._symbols, "stray vowels")
         _require(len(header.learners) <= limits.LEARNERS, "too many learners")
         _require(header.block.amount >= (1e-6 if header.block.timed else 1), "an empty block size")
+        msgspec.convert(header.scenario, _Settings)
         self._unanswered: list[dict[int, Utterances]] = [{} for _ in header.learners]
         self._first: int | None = None
         self._onset = 0.0
