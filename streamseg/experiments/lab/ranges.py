@@ -154,5 +154,5 @@ def _ends(
     if not usual:
         return None
     least, most = sorted((usual / 30, usual * 30))
-    least, most = np.clip([least, most], -np.inf if low is None else low, high).tolist()
+    least, most = np.clip([least, most], low, high).tolist()
     return least, most, least > 0
