@@ -64,7 +64,7 @@ def test_the_command_line_example(folder):
         env=os.environ | {"PYTHONPATH": str(Path(streamseg.__file__).parents[1])},
     )
     assert done.returncode == 0, done.stderr
-    assert len((folder / "out" / "1-Greedy.txt").read_text().splitlines()) == 200
+    assert len((folder / "out" / "1-Greedy.txt").read_text("utf-8").splitlines()) == 200
 
 
 def answering(answer):
