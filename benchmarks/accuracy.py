@@ -1,4 +1,4 @@
-"""Word F of the online learners' first answers on real corpora, as a Markdown table.
+"""Word F of the learners' first answers on real corpora, as a Markdown table.
 
 A dash means that the learner refuses the corpus, for want of vowels or of syllables as units.
 """
@@ -16,7 +16,7 @@ LANGUAGES = (
 CORPORA = ["br", *(f"ipa-{language}" for language in LANGUAGES.split())]
 LEARNERS = (
     "random tp dibs puddle subtractive parser lm dpm dps dmcmc phocus multicue "
-    "multicue:combine=bayes dymulti dymulti:alpha=0.5 rehearsal"
+    "multicue:combine=bayes dymulti dymulti:alpha=0.5 rehearsal ag:batch=false ag"
 )
 
 
