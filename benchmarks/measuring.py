@@ -1,7 +1,6 @@
 """Measuring whole processes. Import nothing heavy here: a child's peak memory starts at ours."""
 
 import os
-import pty
 import subprocess
 import sys
 import tempfile
@@ -26,7 +25,7 @@ def measure(command: Sequence[object], terminal: bool = False, **options: Any) -
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors}
         if terminal:
-            screen, tty = pty.openpty()
+            screen, tty = os.openpty()
             streams |= {"stdout": tty, "stderr": tty}
             options["env"] = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
             threading.Thread(target=_discard, args=[screen], daemon=True).start()
