@@ -61,6 +61,7 @@ def test_pausing_needs_keys():
     assert status == 2 and "needs a terminal" in err
 
 
+@pytest.mark.skipif(WINDOWS, reason="its pipes have no inode by which two are known to be one")
 def test_nothing_is_said_twice_in_one_place():
     noted = [*RUN, "--unit", "syllable"]
     lines = finish(*noted, stderr=subprocess.STDOUT)[1].splitlines()
