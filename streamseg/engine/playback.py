@@ -44,7 +44,7 @@ def as_logged(log: Log) -> Iterator[Record]:
 
 def rescored(records: Iterable[Record], block: Span) -> Iterator[Record]:
     """The records, with their answers scored afresh in blocks of this size."""
-    from streamseg.engine.scoreboard import Scoreboard  # a plain replay does without numba
+    from streamseg.engine.scoreboard import Scoreboard  # a plain replay loads no kernels
 
     for record in records:
         if isinstance(record, Header):

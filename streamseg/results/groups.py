@@ -28,7 +28,7 @@ class GroupScores:
     """Scores each learner's answers apart for each label of one kind."""
 
     def __init__(self, by: str, learners: int) -> None:
-        from streamseg.metrics.scorer import Scorer  # a plain replay does without numba
+        from streamseg.metrics.scorer import Scorer  # a plain replay loads no kernels
 
         self._by = by
         self._scorers = [Scorer() for _ in range(learners)]

@@ -81,6 +81,6 @@ class Lately:
 
     @cached_property
     def counts(self) -> dict[News, Counts]:
-        from streamseg.metrics.scorer import score  # a flat-out replay does without numba
+        from streamseg.metrics.scorer import score  # a flat-out replay loads no kernels
 
         return {news: score(self.utterances, cuts) for news, cuts in self.cuts.items()}
